@@ -178,6 +178,30 @@
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.8.1</version>
         </plugin>
+        <!-- A module that names this plugin compiles src/main/proto, which may import the wire's. -->
+        <plugin>
+          <groupId>io.github.ascopes</groupId>
+          <artifactId>protobuf-maven-plugin</artifactId>
+          <version>3.10.3</version>
+          <configuration>
+            <protocVersion>${protobuf.version}</protocVersion>
+            <sourceDirectories>
+              <sourceDirectory>${project.basedir}/src/main/proto</sourceDirectory>
+            </sourceDirectories>
+            <importPaths>
+              <importPath>${maven.multiModuleProjectDirectory}/proto/src/main/proto</importPath>
+            </importPaths>
+            <ignoreProjectDependencies>true</ignoreProjectDependencies>
+            <embedSourcesInClassOutputs>false</embedSourcesInClassOutputs>
+          </configuration>
+          <executions>
+            <execution>
+              <goals>
+                <goal>generate</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
