@@ -1,0 +1,125 @@
+package io.basaltdb.server.zk;
+
+import io.basaltdb.server.Settings;
+import io.basaltdb.server.StartException;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.concurrent.CompletableFuture;
+import org.apache.commons.io.file.PathUtils;
+import org.apache.zookeeper.server.DatadirCleanupManager;
+import org.apache.zookeeper.server.NIOServerCnxnFactory;
+import org.apache.zookeeper.server.ZooKeeperServer;
+import org.apache.zookeeper.server.persistence.FileTxnSnapLog;
+
+/**
+ * A one-node Apache ZooKeeper server inside this process.
+ *
+ * <p>Nothing in it is precious: the root directory holds the cluster's state. In standalone mode it
+ * starts empty, so a restart never waits for the last run's sessions to expire.
+ */
+public final class EmbeddedZooKeeper implements AutoCloseable {
+  private static final String ADDRESS = "hbase.zookeeper.property.clientPortAddress";
+  private static final int TICK_MILLIS =
+      250; // Sessions expire on a tick, so this bounds the delay.
+  private static final int MAX_SESSION_MILLIS = 600_000;
+  private static final int SNAPSHOTS_KEPT = 3;
+  private static final Instant FIRST_EPOCH = Instant.parse("2025-01-01T00:00:00Z");
+
+  private final NIOServerCnxnFactory listener;
+  private final FileTxnSnapLog files;
+  private final DatadirCleanupManager cleaner;
+  private final CompletableFuture<Void> stopped = new CompletableFuture<>();
+
+  private EmbeddedZooKeeper(NIOServerCnxnFactory listener, Settings settings, Path directory)
+      throws IOException, InterruptedException {
+    this.listener = listener;
+    if (settings.standalone() && Files.exists(directory)) {
+      PathUtils.deleteDirectory(directory);
+    }
+    files = new FileTxnSnapLog(directory.toFile(), directory.toFile());
+    ZooKeeperServer server =
+        new ZooKeeperServer(files, TICK_MILLIS, "") {
+          @Override
+          protected void setState(State state) {
+            super.setState(state);
+            if (state == State.ERROR) {
+              stopped.completeExceptionally(
+                  new IOException("ZooKeeper failed; check the disk under " + directory));
+            }
+          }
+        };
+    server.setMaxSessionTimeout(MAX_SESSION_MILLIS);
+    server.startdata();
+    if (server.getZxid() == 0) {
+      // ZooKeeper turns away, forever, a client that has seen a later transaction than its own
+      // last. Numbering from the clock lets the clients of an earlier, wiped run come back.
+      long zxid = Math.max(0, Instant.now().getEpochSecond() - FIRST_EPOCH.getEpochSecond()) << 32;
+      server.getZKDatabase().setlastProcessedZxid(zxid);
+      server.setZxid(zxid);
+    }
+    listener.startup(server);
+    cleaner = new DatadirCleanupManager(directory.toFile(), directory.toFile(), SNAPSHOTS_KEPT, 1);
+    cleaner.start();
+  }
+
+  /** Serves once this returns. {@code directory} is ZooKeeper's alone. */
+  public static EmbeddedZooKeeper start(Settings settings, Path directory) {
+    InetSocketAddress address =
+        settings.listenAddress(
+            ADDRESS, ZooKeeperClients.CLIENT_PORT, ZooKeeperClients.DEFAULT_CLIENT_PORT);
+    int maxConnections =
+        settings.getInt("hbase.zookeeper.property.maxClientCnxns", 300, 0, Integer.MAX_VALUE);
+    NIOServerCnxnFactory listener = new NIOServerCnxnFactory();
+    try {
+      listener.configure(address, maxConnections);
+    } catch (IOException e) {
+      listener.shutdown();
+      throw StartException.cannotListen(address, ZooKeeperClients.CLIENT_PORT, e);
+    }
+    try {
+      return new EmbeddedZooKeeper(listener, settings, directory);
+    } catch (IOException e) {
+      listener.shutdown();
+      throw new StartException(
+          "ZooKeeper cannot use %s (%s). It holds no table data and may be removed."
+              .formatted(directory, e),
+          e);
+    } catch (InterruptedException e) {
+      listener.shutdown();
+      Thread.currentThread().interrupt();
+      throw new StartException("Interrupted while ZooKeeper was starting.", e);
+    }
+  }
+
+  public int port() {
+    return listener.getLocalPort();
+  }
+
+  /** {@code settings} with the quorum set to this server, as seen from this machine. */
+  public Settings pointHere(Settings settings) {
+    InetSocketAddress bound = listener.getLocalAddress();
+    String host =
+        bound.getAddress().isAnyLocalAddress()
+            ? Settings.LOOPBACK
+            : bound.getAddress().getHostAddress();
+    return settings
+        .with(ZooKeeperClients.QUORUM, host.contains(":") ? "[" + host + "]" : host)
+        .with(ZooKeeperClients.CLIENT_PORT, String.valueOf(port()));
+  }
+
+  /** Completes on {@link #close}, or with the failure that stopped the server. */
+  public CompletableFuture<Void> stopped() {
+    return stopped;
+  }
+
+  @Override
+  public void close() throws IOException {
+    stopped.complete(null);
+    cleaner.shutdown();
+    listener.shutdown();
+    files.close();
+  }
+}

@@ -1,0 +1,63 @@
+package io.basaltdb.server.zk;
+
+import io.basaltdb.server.Settings;
+import org.apache.curator.utils.ZKPaths;
+import org.apache.zookeeper.common.PathUtils;
+
+/** Where a cluster's znodes are. Stock clients read these paths, so the names are HBase's. */
+public record Znodes(String parent) {
+  private static final String PARENT = "zookeeper.znode.parent";
+
+  public static Znodes from(Settings settings) {
+    String parent = settings.get(PARENT, "/hbase");
+    try {
+      PathUtils.validatePath(parent);
+    } catch (IllegalArgumentException e) {
+      throw settings.invalid(PARENT, "a path such as /hbase");
+    }
+    return new Znodes(parent);
+  }
+
+  public String clusterId() {
+    return child("hbaseid");
+  }
+
+  /** Ephemeral; whoever creates it is the active master. */
+  public String master() {
+    return child("master");
+  }
+
+  public String backupMasters() {
+    return child("backup-masters");
+  }
+
+  public String backupMaster(String serverName) {
+    return ZKPaths.makePath(backupMasters(), serverName);
+  }
+
+  public String metaRegionServer() {
+    return child("meta-region-server");
+  }
+
+  public String regionServers() {
+    return child("rs");
+  }
+
+  /** Ephemeral; the name is {@code host,port,startcode}. */
+  public String regionServer(String serverName) {
+    return ZKPaths.makePath(regionServers(), serverName);
+  }
+
+  /** Parent of the table states, which HBase 1.x clients read from ZooKeeper. */
+  public String tables() {
+    return child("table");
+  }
+
+  public String table(String tableName) {
+    return ZKPaths.makePath(tables(), tableName);
+  }
+
+  public String child(String name) {
+    return ZKPaths.makePath(parent, name);
+  }
+}

@@ -1,0 +1,76 @@
+package io.basaltdb.server.zk;
+
+import static java.util.stream.Collectors.joining;
+
+import io.basaltdb.server.Settings;
+import io.basaltdb.server.StartException;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.concurrent.TimeUnit;
+import org.apache.curator.framework.CuratorFramework;
+import org.apache.curator.framework.CuratorFrameworkFactory;
+import org.apache.curator.retry.RetryNTimes;
+import org.apache.zookeeper.client.ZKClientConfig;
+
+/** Connects a server to the ZooKeeper ensemble that its settings name. */
+public final class ZooKeeperClients {
+  public static final String QUORUM = "hbase.zookeeper.quorum";
+  public static final String CLIENT_PORT = "hbase.zookeeper.property.clientPort";
+  public static final int DEFAULT_CLIENT_PORT = 2181;
+
+  private static final Duration OPERATION_WAIT = Duration.ofSeconds(2);
+
+  private ZooKeeperClients() {}
+
+  /** The quorum as {@code host:port,...}; a host with no port of its own gets the client port. */
+  public static String connectString(Settings settings) {
+    int port = settings.getPort(CLIENT_PORT, DEFAULT_CLIENT_PORT);
+    return Arrays.stream(settings.get(QUORUM, Settings.LOOPBACK).split(","))
+        .map(String::strip)
+        .map(host -> host.matches(".*:\\d+") ? host : host + ":" + port)
+        .collect(joining(","));
+  }
+
+  /** The session length to ask for. The ensemble may grant another. */
+  public static Duration sessionTimeout(Settings settings) {
+    // With every role in one process there is nobody to take over, so a pause should cost nothing.
+    Duration fallback = settings.standalone() ? Duration.ofMinutes(10) : Duration.ofSeconds(6);
+    return settings.getMillis("zookeeper.session.timeout", fallback);
+  }
+
+  /**
+   * A started, connected client, which the caller closes. While ZooKeeper is away an operation
+   * fails within seconds; Curator opens a new session by itself after one is lost.
+   */
+  public static CuratorFramework connect(Settings settings) {
+    String quorum = connectString(settings);
+    Duration wait = settings.getMillis("basalt.zookeeper.connect.timeout", Duration.ofSeconds(30));
+    ZKClientConfig config = new ZKClientConfig();
+    if (System.getProperty("java.security.auth.login.config") == null) {
+      // SASL cannot work without a login, and trying it costs a reverse DNS lookup per connect.
+      config.setProperty(ZKClientConfig.ENABLE_CLIENT_SASL_KEY, "false");
+    }
+    CuratorFramework client =
+        CuratorFrameworkFactory.builder()
+            .connectString(quorum)
+            .zkClientConfig(config)
+            .sessionTimeoutMs(Math.toIntExact(sessionTimeout(settings).toMillis()))
+            .connectionTimeoutMs((int) OPERATION_WAIT.toMillis())
+            .retryPolicy(new RetryNTimes(1, 100))
+            .ensembleTracker(false)
+            .defaultData(new byte[0])
+            .build();
+    client.start();
+    try {
+      if (client.blockUntilConnected(Math.toIntExact(wait.toMillis()), TimeUnit.MILLISECONDS)) {
+        return client;
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    client.close();
+    throw new StartException(
+        "No ZooKeeper answers at %s. Start one (basalt zookeeper), or set %s."
+            .formatted(quorum, QUORUM));
+  }
+}
