@@ -1,0 +1,30 @@
+package io.basaltdb.proto;
+
+import java.io.IOException;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A failure that is meant for the caller: its kind and message cross the wire. */
+public class CallException extends IOException {
+  private static final long serialVersionUID = 1;
+
+  private final ErrorKind kind;
+
+  public CallException(ErrorKind kind, String message) {
+    this(kind, message, null);
+  }
+
+  public CallException(ErrorKind kind, String message, @Nullable Throwable cause) {
+    super(message, cause);
+    this.kind = kind;
+  }
+
+  public ErrorKind kind() {
+    return kind;
+  }
+
+  @Override
+  public String getMessage() {
+    return Objects.requireNonNull(super.getMessage());
+  }
+}
