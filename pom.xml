@@ -19,6 +19,8 @@
     <module>master</module>
     <module>shell</module>
     <module>cli</module>
+    <module>testkit</module>
+    <module>acceptance</module>
   </modules>
 
   <properties>
@@ -26,8 +28,14 @@
     <maven.compiler.release>17</maven.compiler.release>
     <hadoop.version>3.4.2</hadoop.version>
     <hbase.version>2.6.4-hadoop3</hbase.version>
+    <netty.version>4.2.21.Final</netty.version>
     <protobuf.version>4.36.2</protobuf.version>
     <zookeeper.version>3.9.6</zookeeper.version>
+    <!-- What stock HBase was released with, for the modules that run it. -->
+    <hbase.netty.version>4.1.118.Final</hbase.netty.version>
+    <hbase.protobuf.version>2.5.0</hbase.protobuf.version>
+    <hbase.zookeeper.version>3.8.4</hbase.zookeeper.version>
+    <excludedGroups>long</excludedGroups>
   </properties>
 
   <dependencyManagement>
@@ -35,7 +43,7 @@
       <dependency>
         <groupId>io.netty</groupId>
         <artifactId>netty-bom</artifactId>
-        <version>4.2.21.Final</version>
+        <version>${netty.version}</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -96,6 +104,11 @@
       <dependency>
         <groupId>io.basaltdb</groupId>
         <artifactId>basalt-cli</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.basaltdb</groupId>
+        <artifactId>basalt-testkit</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -218,6 +231,14 @@
   </build>
 
   <profiles>
+    <!-- Runs the tests tagged "long", and only those. -->
+    <profile>
+      <id>long</id>
+      <properties>
+        <groups>long</groups>
+        <excludedGroups/>
+      </properties>
+    </profile>
     <!-- Format, lint and types. On unless -Dquick is given, as bin/basalt does. -->
     <profile>
       <id>checks</id>
