@@ -1,0 +1,85 @@
+package io.basaltdb.client.rpc;
+
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Waiting for calls. */
+public final class Futures {
+  private Futures() {}
+
+  /** The future's value, or the exception that failed it. */
+  public static <T> T await(CompletableFuture<T> future) throws IOException {
+    if (!future.isDone()) {
+      if (Thread.currentThread() instanceof Link) {
+        throw new IllegalStateException(
+            "A blocking call was made in the callback of an asynchronous one, on the thread that reads replies. Use the asynchronous form, or chain with an executor (thenApplyAsync).");
+      }
+      Waiter waiter = new Waiter();
+      var unused = future.handle(waiter);
+      waiter.await();
+    }
+    try {
+      return future.join();
+    } catch (CompletionException e) {
+      Throwable cause = unwrap(e);
+      if (cause instanceof IOException io) {
+        throw io;
+      }
+      if (cause instanceof RuntimeException runtime) {
+        throw runtime;
+      }
+      throw e;
+    }
+  }
+
+  /** The failure itself, without the wrapper that a chain of futures adds. */
+  public static Throwable unwrap(Throwable failure) {
+    Throwable cause = failure.getCause();
+    return failure instanceof CompletionException && cause != null ? cause : failure;
+  }
+
+  /**
+   * A parked thread. It holds the link that wakes it until it runs again, so that the threads which
+   * one burst of replies wakes send their next requests in one write.
+   */
+  private static final class Waiter implements BiFunction<Object, Throwable, Boolean> {
+    private static final Object OVER = new Object();
+    private final Thread thread = Thread.currentThread();
+
+    /** Null while waiting; then the link that is held, or OVER. */
+    private final AtomicReference<@Nullable Object> state = new AtomicReference<>();
+
+    @Override
+    public Boolean apply(Object value, Throwable failure) {
+      if (Thread.currentThread() instanceof Link link) {
+        link.hold();
+        if (!state.compareAndSet(null, link)) {
+          link.release();
+        }
+      } else {
+        state.set(OVER);
+      }
+      LockSupport.unpark(thread);
+      return true;
+    }
+
+    void await() throws InterruptedIOException {
+      while (state.get() == null) {
+        if (thread.isInterrupted() && state.compareAndSet(null, OVER)) {
+          throw new InterruptedIOException(
+              "Interrupted while waiting for a call, which may still take effect");
+        }
+        LockSupport.park(this);
+      }
+      if (state.get() instanceof Link link) {
+        link.release();
+      }
+    }
+  }
+}
