@@ -1,0 +1,18 @@
+package io.basaltdb.regionserver.calls;
+
+import com.google.protobuf.ByteString;
+import io.basaltdb.proto.CallException;
+import io.basaltdb.store.RowSource;
+
+/**
+ * Finds the regions that a server serves, by their full names.
+ *
+ * <p>Threads: any, event loops included, so it never waits.
+ */
+public interface RegionDirectory {
+  /**
+   * The region to read: the same object for as long as the region stays open. Fails, retryably, if
+   * the region is not here or the server's lease has lapsed.
+   */
+  RowSource reads(ByteString regionName) throws CallException;
+}

@@ -1,0 +1,318 @@
+package io.basaltdb.server.rpc;
+
+import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.ExtensionRegistryLite;
+import com.google.protobuf.InvalidProtocolBufferException;
+import io.basaltdb.proto.CallException;
+import io.basaltdb.proto.ErrorKind;
+import io.basaltdb.proto.wire.RpcWire.RequestHeader;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.socket.SocketChannel;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One client's socket: turns its frames into calls, and their answers into frames.
+ *
+ * <p>A burst is what one wake-up of the event loop reads. Its calls run one after another, and the
+ * answers that are ready by its end leave together. Answers from other threads queue up and leave
+ * together too. The connection stops reading while the client has too many calls open or leaves its
+ * answers unread.
+ *
+ * <p>Threads: the event loop, except for {@link #answered} and {@link #parkIfCongested}.
+ */
+// Netty's futures of close and shutdown: there is nothing to do if those fail.
+@SuppressWarnings("FutureReturnValueIgnored")
+final class Connection extends ChannelInboundHandlerAdapter implements FrameReader.Receiver {
+  private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
+
+  /** The call id of an answer that concerns the whole connection. */
+  private static final int NO_CALL = -1;
+
+  private static final int MAX_OPEN_CALLS = 4096;
+  private static final int STALL_SECONDS = 60;
+
+  private final SocketChannel channel;
+  private final Map<String, Endpoint> endpoints;
+  private final RequestBudget budget;
+  private final FrameReader reader;
+  private final Outbox outbox;
+  private final List<Runnable> afterBurst = new ArrayList<>();
+
+  // Both queues hold open calls only, which bounds them.
+  private final Queue<RpcCall> answeredElsewhere = new ConcurrentLinkedQueue<>();
+  private final Queue<Runnable> parked = new ConcurrentLinkedQueue<>();
+  private final AtomicBoolean drainScheduled = new AtomicBoolean();
+  private final Runnable drain = this::drainAnswers;
+
+  private @Nullable Peer peer;
+  private @Nullable Future<?> stallCheck;
+  private int openCalls;
+  private boolean inBurst;
+  private boolean ending;
+  private boolean progressed;
+  private long unsentBytesAtLastCheck;
+
+  Connection(
+      SocketChannel channel,
+      Map<String, Endpoint> endpoints,
+      RequestBudget budget,
+      RpcOptions options) {
+    this.channel = channel;
+    this.endpoints = endpoints;
+    this.budget = budget;
+    this.reader = new FrameReader(this, budget, options.maxRequestBytes());
+    this.outbox = new Outbox(channel);
+  }
+
+  @Override
+  public void channelActive(ChannelHandlerContext context) {
+    stallCheck =
+        channel
+            .eventLoop()
+            .scheduleWithFixedDelay(
+                this::closeIfStalled, STALL_SECONDS, STALL_SECONDS, TimeUnit.SECONDS);
+  }
+
+  @Override
+  public void channelRead(ChannelHandlerContext context, Object message) {
+    ByteBuf input = (ByteBuf) message;
+    inBurst = true;
+    progressed = true;
+    try {
+      reader.read(input);
+    } catch (IOException e) {
+      LOG.warn("Closing the connection from {}: {}", channel.remoteAddress(), e.getMessage());
+      outbox.add(Failures.header(NO_CALL, e), null, null);
+      end();
+    } finally {
+      input.release();
+    }
+    regulate();
+  }
+
+  @Override
+  public void channelReadComplete(ChannelHandlerContext context) {
+    endBurst();
+  }
+
+  @Override
+  public void channelWritabilityChanged(ChannelHandlerContext context) {
+    progressed = true;
+    if (channel.isWritable()) {
+      resumeParked();
+    }
+    regulate();
+  }
+
+  @Override
+  public void channelInactive(ChannelHandlerContext context) {
+    if (stallCheck != null) {
+      stallCheck.cancel(false);
+    }
+    reader.stop();
+    endBurst();
+    resumeParked();
+  }
+
+  @Override
+  public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+    if (cause instanceof IOException) {
+      LOG.debug("Lost the connection from {}", channel.remoteAddress(), cause);
+    } else {
+      LOG.error("Closing the connection from {}", channel.remoteAddress(), cause);
+    }
+    channel.close();
+  }
+
+  @Override
+  public boolean preamble(byte[] bytes) throws IOException {
+    Preamble preamble = Preamble.parse(bytes);
+    switch (preamble) {
+      case SIMPLE -> {}
+      case SASL -> outbox.addRaw(Preamble.fallBackToSimple());
+      case PRINCIPAL_QUERY ->
+          refused(
+              NO_CALL,
+              new CallException(ErrorKind.SECURITY_NOT_ENABLED, "This server has no security"));
+      case CLUSTER_ID_QUERY -> {
+        // Its answer has the shape of GetClusterId's.
+        reader.stop();
+        ending = true;
+        Peer registry = Peer.withoutCells(endpoints, ClientMetaService.NAME);
+        RequestHeader header =
+            RequestHeader.newBuilder()
+                .setCallId(NO_CALL)
+                .setMethodName(ClientMetaService.GET_CLUSTER_ID)
+                .build();
+        start(registry, header, new byte[0], 0, 0);
+      }
+    }
+    return preamble == Preamble.SIMPLE || preamble == Preamble.SASL;
+  }
+
+  @Override
+  public void frame(byte[] frame) throws IOException {
+    boolean started = false;
+    try {
+      if (peer == null) {
+        peer = Peer.parse(frame, endpoints);
+      } else {
+        CodedInputStream input = CodedInputStream.newInstance(frame);
+        RequestHeader header =
+            input.readMessage(RequestHeader.parser(), ExtensionRegistryLite.getEmptyRegistry());
+        int bodyBytes = header.getRequestParam() ? input.readRawVarint32() : 0;
+        started = true;
+        start(peer, header, frame, input.getTotalBytesRead(), bodyBytes);
+      }
+    } catch (InvalidProtocolBufferException e) {
+      throw new CallException(
+          ErrorKind.FATAL_CONNECTION, "A frame's header is malformed: " + e.getMessage(), e);
+    } finally {
+      if (!started) {
+        budget.release(frame.length);
+      }
+    }
+  }
+
+  @Override
+  public void refused(int callId, CallException reason) {
+    outbox.add(Failures.header(callId, reason), null, null);
+    if (reason.kind() == ErrorKind.REQUEST_TOO_BIG) {
+      end();
+    }
+  }
+
+  private void start(Peer from, RequestHeader header, byte[] frame, int bodyOffset, int bodyBytes) {
+    openCalls++;
+    new RpcCall(this, from, header, frame).start(header.getMethodName(), bodyOffset, bodyBytes);
+  }
+
+  SocketChannel channel() {
+    return channel;
+  }
+
+  /** Whether this thread is the event loop, in the middle of a burst of this connection. */
+  boolean inBurst() {
+    return channel.eventLoop().inEventLoop() && inBurst;
+  }
+
+  void afterBurst(Runnable action) {
+    afterBurst.add(action);
+  }
+
+  /** Sends a call's answer. Any thread. */
+  void answered(RpcCall call) {
+    budget.release(call.requestBytes());
+    if (inBurst()) {
+      send(call);
+      return;
+    }
+    answeredElsewhere.add(call);
+    if (!drainScheduled.get() && drainScheduled.compareAndSet(false, true)) {
+      try {
+        channel.eventLoop().execute(drain);
+      } catch (RejectedExecutionException serverClosed) {
+        drainScheduled.set(false);
+        for (RpcCall lost; (lost = answeredElsewhere.poll()) != null; ) {
+          lost.discardAnswer();
+        }
+      }
+    }
+  }
+
+  /** Keeps work for later if the client is behind with reading its answers. Any thread. */
+  boolean parkIfCongested(Runnable resume) {
+    if (!congested()) {
+      return false;
+    }
+    parked.add(resume);
+    if (!congested()) {
+      resumeParked();
+    }
+    return true;
+  }
+
+  boolean congested() {
+    return !channel.isWritable() && channel.isActive();
+  }
+
+  private void resumeParked() {
+    for (Runnable resume; !congested() && (resume = parked.poll()) != null; ) {
+      resume.run();
+    }
+  }
+
+  private void send(RpcCall call) {
+    openCalls--;
+    call.writeAnswer(outbox);
+  }
+
+  private void drainAnswers() {
+    drainScheduled.set(false);
+    flush();
+  }
+
+  private void endBurst() {
+    // These come first since they start disk writes, which then overlap with the socket's.
+    for (int i = 0; i < afterBurst.size(); i++) {
+      afterBurst.get(i).run();
+    }
+    afterBurst.clear();
+    inBurst = false;
+    flush();
+  }
+
+  private void flush() {
+    for (RpcCall call; (call = answeredElsewhere.poll()) != null; ) {
+      send(call);
+    }
+    outbox.flush();
+    if (ending && openCalls == 0 && !channel.isOutputShutdown()) {
+      // Closing with input unread would reset the connection and could lose the last answer.
+      channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(written -> channel.shutdownOutput());
+    }
+    regulate();
+  }
+
+  /** Takes no more calls, and ends the connection once the open ones are answered. */
+  private void end() {
+    ending = true;
+    reader.stop();
+  }
+
+  private void regulate() {
+    boolean read = openCalls < MAX_OPEN_CALLS && channel.isWritable();
+    if (read != channel.config().isAutoRead()) {
+      progressed = true;
+      channel.config().setAutoRead(read);
+    }
+  }
+
+  /** A client that stops in mid-request, or never reads, must not hold memory for ever. */
+  private void closeIfStalled() {
+    long unsentBytes = channel.bytesBeforeWritable();
+    boolean waitsForClient =
+        channel.config().isAutoRead() ? reader.expectsMore() : !channel.isWritable();
+    if (waitsForClient && !progressed && unsentBytes == unsentBytesAtLastCheck) {
+      LOG.warn("Closing the connection from {}: it has stalled", channel.remoteAddress());
+      channel.close();
+    }
+    progressed = false;
+    unsentBytesAtLastCheck = unsentBytes;
+  }
+}

@@ -1,0 +1,63 @@
+package io.basaltdb.server.rpc;
+
+import io.basaltdb.proto.CallException;
+import io.basaltdb.proto.ErrorKind;
+import io.basaltdb.proto.wire.RpcWire.ExceptionResponse;
+import io.basaltdb.proto.wire.RpcWire.ResponseHeader;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.RejectedExecutionException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Decides what a client is told about an exception, and so whether it tries again. */
+public final class Failures {
+  private static final Logger LOG = LoggerFactory.getLogger(Failures.class);
+
+  private Failures() {}
+
+  public static CallException forClient(Throwable failure) {
+    if (failure instanceof CallException meant) {
+      return meant;
+    }
+    Throwable cause = failure.getCause();
+    if (cause != null
+        && (failure instanceof CompletionException
+            || failure instanceof ExecutionException
+            || failure instanceof UncheckedIOException)) {
+      return forClient(cause);
+    }
+    String text = Objects.requireNonNullElse(failure.getMessage(), failure.toString());
+    if (failure instanceof IllegalArgumentException) {
+      return new CallException(ErrorKind.DO_NOT_RETRY, text, failure);
+    }
+    if (failure instanceof IOException
+        || failure instanceof RejectedExecutionException
+        || failure instanceof CancellationException
+        || failure instanceof OutOfMemoryError) {
+      LOG.warn("A call failed: {}", failure.toString());
+      return new CallException(ErrorKind.IO_ERROR, text, failure);
+    }
+    LOG.error("A call failed on a bug in the server", failure);
+    return new CallException(ErrorKind.DO_NOT_RETRY, "Internal error: " + failure, failure);
+  }
+
+  static ResponseHeader header(int callId, Throwable failure) {
+    CallException told = forClient(failure);
+    return ResponseHeader.newBuilder()
+        .setCallId(callId)
+        .setException(
+            ExceptionResponse.newBuilder()
+                .setExceptionClassName(told.kind().className())
+                .setStackTrace(told.getMessage())
+                .setDoNotRetry(told.kind().doNotRetry())
+                .setServerOverloaded(
+                    told.kind() == ErrorKind.CALL_QUEUE_TOO_BIG
+                        || told.kind() == ErrorKind.CALL_DROPPED))
+        .build();
+  }
+}

@@ -1,0 +1,195 @@
+package io.basaltdb.server.rpc;
+
+import com.google.protobuf.MessageLite;
+import io.basaltdb.proto.CallException;
+import io.basaltdb.proto.ErrorKind;
+import io.basaltdb.proto.wire.RpcWire.CellBlockMeta;
+import io.basaltdb.proto.wire.RpcWire.RequestHeader;
+import io.basaltdb.proto.wire.RpcWire.ResponseHeader;
+import io.netty.buffer.ByteBuf;
+import java.io.IOException;
+import java.util.Objects;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One request that awaits its answer. The first answer counts and later ones are dropped.
+ *
+ * <p>Threads: any.
+ */
+public final class RpcCall {
+  /** A part of a call's work. An exception from it answers the call. */
+  public interface Task {
+    void run() throws IOException;
+  }
+
+  private static final AtomicIntegerFieldUpdater<RpcCall> ANSWERS =
+      AtomicIntegerFieldUpdater.newUpdater(RpcCall.class, "answers");
+
+  private static final long MIN_TIMEOUT_MILLIS = 20;
+
+  /** Stands in for "no timeout": the longest that clients let an operation take by default. */
+  private static final long DEFAULT_TIMEOUT_MILLIS = TimeUnit.MINUTES.toMillis(20);
+
+  private final Connection connection;
+  private final Peer peer;
+  private final int id;
+  private final byte[] frame;
+  private final int cellBlockBytes;
+  private final long deadlineNanos;
+
+  private volatile int answers;
+  private @Nullable ResponseHeader responseHeader;
+  private @Nullable MessageLite response;
+  private @Nullable ByteBuf responseCells;
+
+  RpcCall(Connection connection, Peer peer, RequestHeader header, byte[] frame) {
+    this.connection = connection;
+    this.peer = peer;
+    this.id = header.getCallId();
+    this.frame = frame;
+    this.cellBlockBytes = header.getCellBlockMeta().getLength();
+    long timeoutMillis =
+        header.getTimeout() <= 0
+            ? DEFAULT_TIMEOUT_MILLIS
+            : Math.max(header.getTimeout(), MIN_TIMEOUT_MILLIS);
+    this.deadlineNanos = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(timeoutMillis);
+  }
+
+  /** The {@link System#nanoTime} at which the client stops waiting. */
+  public long deadlineNanos() {
+    return deadlineNanos;
+  }
+
+  public int requestBytes() {
+    return frame.length;
+  }
+
+  /** Whether the client declared at least this HBase version. */
+  public boolean clientAtLeast(int major, int minor) {
+    return peer.version() >= Peer.version(major, minor);
+  }
+
+  /** Whether this thread is a pool's, and not the event loop that read the request. */
+  public boolean mayBlock() {
+    return !connection.channel().eventLoop().inEventLoop();
+  }
+
+  public void reply(MessageLite message) {
+    reply(message, null);
+  }
+
+  /** Answers with a cell block too, which it takes over. */
+  public void reply(MessageLite message, @Nullable ByteBuf cellBlock) {
+    ResponseHeader.Builder header = ResponseHeader.newBuilder().setCallId(id);
+    if (cellBlock != null && cellBlock.isReadable()) {
+      header.setCellBlockMeta(CellBlockMeta.newBuilder().setLength(cellBlock.readableBytes()));
+    }
+    answer(header.build(), message, cellBlock);
+  }
+
+  /** Answers with what {@link Failures#forClient} makes of the cause. */
+  public void fail(Throwable cause) {
+    answer(Failures.header(id, cause), null, null);
+  }
+
+  // The callback handles both outcomes.
+  @SuppressWarnings("FutureReturnValueIgnored")
+  public void replyWhen(CompletionStage<? extends MessageLite> outcome) {
+    outcome.whenComplete(
+        (message, failure) -> {
+          if (failure == null) {
+            reply(message);
+          } else {
+            fail(failure);
+          }
+        });
+  }
+
+  /** Runs the task in the service's pool; if it cannot, or too late, the call fails retryably. */
+  public void offload(Task task) {
+    try {
+      peer.endpoint().pool().execute(() -> runInPool(task));
+    } catch (RejectedExecutionException e) {
+      fail(
+          new CallException(
+              ErrorKind.CALL_QUEUE_TOO_BIG,
+              "Too many calls are waiting for " + peer.endpoint().service().name()));
+    }
+  }
+
+  /**
+   * Runs the action once the event loop has started all the calls that arrived with this one, or at
+   * once on any other thread. It must neither wait nor throw.
+   */
+  public void afterBurst(Runnable action) {
+    if (connection.inBurst()) {
+      connection.afterBurst(action);
+    } else {
+      action.run();
+    }
+  }
+
+  /** Runs the task on this thread. */
+  public void run(Task task) {
+    try {
+      task.run();
+    } catch (IOException | RuntimeException | Error e) {
+      fail(e);
+    }
+  }
+
+  void start(String methodName, int bodyOffset, int bodyBytes) {
+    if (bodyBytes < 0
+        || cellBlockBytes < 0
+        || (long) bodyOffset + bodyBytes + cellBlockBytes > frame.length) {
+      fail(
+          new CallException(
+              ErrorKind.DO_NOT_RETRY,
+              "A frame of %d bytes cannot hold its header, a request of %d and a cell block of %d"
+                  .formatted(frame.length, bodyBytes, cellBlockBytes)));
+      return;
+    }
+    RpcService.Method method = peer.endpoint().service().method(methodName);
+    Task invocation = () -> method.invoke(frame, bodyOffset, bodyBytes, this);
+    if (frame.length > RequestBudget.SMALL_REQUEST_BYTES || connection.congested()) {
+      offload(invocation);
+    } else {
+      run(invocation);
+    }
+  }
+
+  void writeAnswer(Outbox outbox) {
+    outbox.add(Objects.requireNonNull(responseHeader), response, responseCells);
+  }
+
+  void discardAnswer() {
+    if (responseCells != null) {
+      responseCells.release();
+    }
+  }
+
+  private void runInPool(Task task) {
+    if (System.nanoTime() - deadlineNanos > 0) {
+      fail(new CallException(ErrorKind.CALL_DROPPED, "The call timed out in the server's queue"));
+    } else if (!connection.parkIfCongested(() -> offload(task))) {
+      run(task);
+    }
+  }
+
+  private void answer(ResponseHeader header, @Nullable MessageLite body, @Nullable ByteBuf cells) {
+    if (!ANSWERS.compareAndSet(this, 0, 1)) {
+      if (cells != null) {
+        cells.release();
+      }
+      return;
+    }
+    responseHeader = header;
+    response = body;
+    responseCells = cells;
+    connection.answered(this);
+  }
+}

@@ -1,0 +1,92 @@
+package io.basaltdb.server.rpc;
+
+import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.MessageLite;
+import com.google.protobuf.Parser;
+import io.basaltdb.proto.CallException;
+import io.basaltdb.proto.ErrorKind;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * A named set of methods. The server gives each service a pool of its own, so that user load never
+ * starves an administrator's calls.
+ *
+ * <p>Threads: one thread adds the methods, before the service is registered.
+ */
+public final class RpcService {
+  /** A method whose answer is its return value. */
+  public interface Function<R> {
+    MessageLite apply(R request) throws IOException;
+  }
+
+  /** A method that answers through the call, at once or later and from any thread. */
+  public interface Handler<R> {
+    void handle(R request, RpcCall call) throws IOException;
+  }
+
+  /** A method together with the parsing of its request. */
+  interface Method {
+    void invoke(byte[] frame, int offset, int length, RpcCall call) throws IOException;
+  }
+
+  private final String name;
+  private final Map<String, Method> methods = new HashMap<>();
+
+  public RpcService(String name) {
+    this.name = name;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  /** Adds a method that may wait. It runs in the pool. */
+  public <R> RpcService blocking(String method, Parser<R> parser, Function<R> function) {
+    return async(
+        method, parser, (request, call) -> call.offload(() -> call.reply(function.apply(request))));
+  }
+
+  /** Adds a method that never waits. It runs on the event loop. */
+  public <R> RpcService quick(String method, Parser<R> parser, Function<R> function) {
+    return async(method, parser, (request, call) -> call.reply(function.apply(request)));
+  }
+
+  /** Adds a method that starts on the event loop, or in the pool if its request is large. */
+  public <R> RpcService async(String method, Parser<R> parser, Handler<R> handler) {
+    methods.put(
+        method,
+        (frame, offset, length, call) -> {
+          R request;
+          try {
+            request = parser.parseFrom(frame, offset, length);
+          } catch (InvalidProtocolBufferException e) {
+            throw new CallException(
+                ErrorKind.DO_NOT_RETRY,
+                "The request of %s.%s is malformed: %s".formatted(name, method, e.getMessage()),
+                e);
+          }
+          handler.handle(request, call);
+        });
+    return this;
+  }
+
+  /** Adds a method that always fails, for good, with this text. */
+  public RpcService refuse(String method, String reason) {
+    methods.put(method, refusal(reason));
+    return this;
+  }
+
+  Method method(String method) {
+    Method known = methods.get(method);
+    return known != null
+        ? known
+        : refusal("Basalt does not support the method %s of %s".formatted(method, name));
+  }
+
+  private static Method refusal(String reason) {
+    return (frame, offset, length, call) ->
+        call.fail(new CallException(ErrorKind.DO_NOT_RETRY, reason));
+  }
+}
