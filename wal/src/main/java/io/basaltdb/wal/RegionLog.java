@@ -22,6 +22,9 @@ public interface RegionLog {
    */
   void append(long counter, byte[] record, int length);
 
+  /** Has the next record forced to disk even on a server that is set not to force its log. */
+  default void forceNext() {}
+
   /** Asks for a force of all that was appended so far. Never waits; call it once per burst. */
   void commit();
 }

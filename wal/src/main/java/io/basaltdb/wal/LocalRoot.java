@@ -1,0 +1,162 @@
+package io.basaltdb.wal;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+
+/** A root directory on a POSIX file system of this machine. */
+final class LocalRoot implements RootDirectory {
+  private final Path base;
+
+  LocalRoot(Path base) {
+    this.base = base.toAbsolutePath().normalize();
+  }
+
+  @Override
+  public boolean remote() {
+    return false;
+  }
+
+  @Override
+  public List<Entry> list(String directory) throws IOException {
+    List<Entry> entries = new ArrayList<>();
+    boolean vanished = false;
+    try (DirectoryStream<Path> children = Files.newDirectoryStream(base.resolve(directory))) {
+      for (Path child : children) {
+        try {
+          BasicFileAttributes found = Files.readAttributes(child, BasicFileAttributes.class);
+          entries.add(new Entry(child.getFileName().toString(), found.isDirectory(), found.size()));
+        } catch (NoSuchFileException e) {
+          vanished |= !Files.isSymbolicLink(child);
+        }
+      }
+    }
+    // An entry renamed meanwhile must show under one of its names.
+    return vanished ? list(directory) : entries;
+  }
+
+  @Override
+  public boolean exists(String path) throws IOException {
+    try {
+      // Files.exists would answer "no" to an I/O error as well.
+      Files.readAttributes(base.resolve(path), BasicFileAttributes.class);
+      return true;
+    } catch (NoSuchFileException e) {
+      return false;
+    }
+  }
+
+  @Override
+  public void createDirectories(String path) throws IOException {
+    createDurably(base.resolve(path));
+  }
+
+  private static void createDurably(Path directory) throws IOException {
+    if (!Files.isDirectory(directory)) {
+      createDurably(parent(directory));
+      Files.createDirectories(directory);
+      LocalFiles.force(parent(directory));
+    }
+  }
+
+  @Override
+  public boolean createExclusive(String path, byte[] content) throws IOException {
+    Path target = base.resolve(path);
+    Path draft = target.resolveSibling("." + UUID.randomUUID() + ".tmp");
+    try {
+      Files.write(draft, content, StandardOpenOption.CREATE_NEW);
+      LocalFiles.force(draft);
+      // Unlike a rename, a link never replaces its target.
+      Files.createLink(target, draft);
+    } catch (FileAlreadyExistsException e) {
+      return false;
+    } finally {
+      Files.deleteIfExists(draft);
+    }
+    LocalFiles.force(parent(target));
+    return true;
+  }
+
+  @Override
+  public InputStream openStream(String path) throws IOException {
+    return Files.newInputStream(base.resolve(path));
+  }
+
+  @Override
+  public void upload(Path source, String path) throws IOException {
+    Path target = base.resolve(path);
+    LocalFiles.linkOrCopy(source, target);
+    LocalFiles.force(target);
+    LocalFiles.force(parent(target));
+  }
+
+  @Override
+  public Optional<Path> localPath(String path) {
+    return Optional.of(base.resolve(path));
+  }
+
+  @Override
+  public void rename(String from, String to) throws IOException {
+    Path target = base.resolve(to);
+    Files.move(base.resolve(from), target, StandardCopyOption.ATOMIC_MOVE);
+    LocalFiles.force(parent(target));
+  }
+
+  @Override
+  public void delete(String path) throws IOException {
+    LocalFiles.deleteTree(base.resolve(path));
+  }
+
+  @Override
+  public void deleteIfEmpty(String directory) throws IOException {
+    try {
+      Files.deleteIfExists(base.resolve(directory));
+    } catch (DirectoryNotEmptyException e) {
+      // Still in use, which is the caller's other expected outcome.
+    }
+  }
+
+  @Override
+  public SegmentWriter openSegment(String path, boolean mostlyForced) throws IOException {
+    return LocalSegmentWriter.open(base.resolve(path), mostlyForced);
+  }
+
+  @Override
+  public boolean revokeWriter(String path) throws IOException {
+    // The writer notices the renamed directory by itself. What it left in the page cache is about
+    // to be read, so it must not be lost afterwards.
+    LocalFiles.force(base.resolve(path));
+    return true;
+  }
+
+  @Override
+  public boolean writerRevoked(String path) {
+    return true;
+  }
+
+  @Override
+  public void close() {}
+
+  @Override
+  public String toString() {
+    return base.toString();
+  }
+
+  private static Path parent(Path path) {
+    return requireNonNull(path.getParent());
+  }
+}

@@ -1,0 +1,71 @@
+package io.basaltdb.wal;
+
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+
+/** The logs in a root directory: finding, fencing and deleting them. */
+public final class Logs {
+  private static final String DIRECTORY = "logs";
+  private static final String FENCED = ".fenced";
+
+  /** One writer's log. A name is never used twice. */
+  public record Entry(String name, boolean fenced) {}
+
+  private Logs() {}
+
+  public static List<Entry> list(RootDirectory root) throws IOException {
+    List<Entry> logs = new ArrayList<>();
+    for (RootDirectory.Entry entry : root.listIfPresent(DIRECTORY)) {
+      if (entry.directory()) {
+        String name = entry.name();
+        boolean fenced = name.endsWith(FENCED);
+        logs.add(
+            new Entry(fenced ? name.substring(0, name.length() - FENCED.length()) : name, fenced));
+      }
+    }
+    return logs;
+  }
+
+  /**
+   * Takes a log from its writer, without waiting: on HDFS the writer can go on until lease recovery
+   * ends, which a replay waits for. Repeatable. A log that does not exist is left so.
+   */
+  public static void fence(RootDirectory root, String name) throws IOException {
+    try {
+      root.rename(directory(name), fencedDirectory(name));
+    } catch (NoSuchFileException e) {
+      // Fenced before. Asking for the leases again would restart their recovery.
+      return;
+    }
+    for (String segment : segments(root, name).values()) {
+      root.revokeWriter(segment);
+    }
+  }
+
+  /** Deletes a fenced log. */
+  public static void delete(RootDirectory root, String name) throws IOException {
+    root.delete(fencedDirectory(name));
+  }
+
+  /** The paths of a fenced log's segments, by number. */
+  static NavigableMap<Long, String> segments(RootDirectory root, String name) throws IOException {
+    NavigableMap<Long, String> segments = new TreeMap<>();
+    for (RootDirectory.Entry entry : root.list(fencedDirectory(name))) {
+      LogFormat.segmentNumber(entry.name())
+          .ifPresent(number -> segments.put(number, fencedDirectory(name) + "/" + entry.name()));
+    }
+    return segments;
+  }
+
+  static String directory(String name) {
+    return DIRECTORY + "/" + name;
+  }
+
+  static String fencedDirectory(String name) {
+    return directory(name) + FENCED;
+  }
+}

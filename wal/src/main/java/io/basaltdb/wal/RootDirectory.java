@@ -1,0 +1,98 @@
+package io.basaltdb.wal;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * The directory that holds all of a cluster's data, on a local file system or HDFS.
+ *
+ * <p>Paths are relative and separated by '/'. A change is on disk when its method returns, deletes
+ * excepted. A missing file, or a missing parent of a new one, is a {@link NoSuchFileException}: no
+ * write creates its directory, so renaming a directory fences its writer. Thread-safe.
+ */
+public interface RootDirectory extends Closeable {
+  /** One name in a directory. */
+  record Entry(String name, boolean directory, long length) {}
+
+  /** Writes a log segment from its start. One thread at a time. */
+  interface SegmentWriter extends Closeable {
+    /** Appends bytes so that they outlive this process and, if {@code force}, a power cut. */
+    void write(byte[] bytes, int length, boolean force) throws IOException;
+  }
+
+  /** Opens a {@code file:} or {@code hdfs:} URI or a plain path, creating an empty root there. */
+  static RootDirectory open(String location) throws IOException {
+    return open(location, Map.of());
+  }
+
+  /** As {@link #open(String)}, with settings that override Hadoop's own. */
+  static RootDirectory open(String location, Map<String, String> hadoopSettings)
+      throws IOException {
+    return RootOpener.open(location, hadoopSettings);
+  }
+
+  /** Whether files live on other machines, so that an error may pass and reading costs more. */
+  boolean remote();
+
+  /** The directory's entries, in no order. */
+  List<Entry> list(String directory) throws IOException;
+
+  /** As {@link #list}, but a missing directory is empty. */
+  default List<Entry> listIfPresent(String directory) throws IOException {
+    try {
+      return list(directory);
+    } catch (NoSuchFileException e) {
+      return List.of();
+    }
+  }
+
+  boolean exists(String path) throws IOException;
+
+  void createDirectories(String path) throws IOException;
+
+  /** Makes a file appear whole. Returns false, and changes nothing, if the name is taken. */
+  boolean createExclusive(String path, byte[] content) throws IOException;
+
+  InputStream openStream(String path) throws IOException;
+
+  default byte[] read(String path) throws IOException {
+    try (InputStream in = openStream(path)) {
+      return in.readAllBytes();
+    }
+  }
+
+  /** Stores a local file that will never change again, as a hard link where that is possible. */
+  void upload(Path source, String path) throws IOException;
+
+  /** The file's own place, if the root is on this machine. */
+  Optional<Path> localPath(String path);
+
+  /** Renames atomically to a name that is free. */
+  void rename(String from, String to) throws IOException;
+
+  /** Deletes a file or a whole directory, if it is there. */
+  void delete(String path) throws IOException;
+
+  /** Deletes a directory, if it is there and empty. */
+  void deleteIfEmpty(String directory) throws IOException;
+
+  /**
+   * Opens a new file or, in a local root, an old one to be overwritten in place. Once a rename of
+   * its directory and {@link #revokeWriter} have both succeeded, no further write does.
+   *
+   * @param mostlyForced whether to tune for forced writes
+   */
+  SegmentWriter openSegment(String path, boolean mostlyForced) throws IOException;
+
+  /** Starts taking a file from its writer, and says whether that is done. Ask until it is. */
+  boolean revokeWriter(String path) throws IOException;
+
+  /** Whether a {@link #revokeWriter} has finished. Unlike a repeat, this never restarts it. */
+  boolean writerRevoked(String path) throws IOException;
+}
