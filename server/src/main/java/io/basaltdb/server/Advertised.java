@@ -1,0 +1,37 @@
+package io.basaltdb.server;
+
+import io.basaltdb.proto.ServerName;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
+
+/** The address that a server gives out. Behind NAT or in a container it is not the bound one. */
+public record Advertised(String host, int port) {
+  /** The settings under the two keys, each defaulting to what is bound. */
+  public static Advertised of(
+      Settings settings, String hostKey, String portKey, InetSocketAddress bound) {
+    String host = settings.get(hostKey).orElseGet(() -> reachableHost(bound, hostKey));
+    if (host.isBlank() || host.contains(",") || host.contains("/")) {
+      throw settings.invalid(hostKey, "a host name or an IP address");
+    }
+    return new Advertised(host, settings.getInt(portKey, bound.getPort(), 1, 65_535));
+  }
+
+  /** A name for a run that starts now. */
+  public ServerName startingNow() {
+    return new ServerName(host, port, System.currentTimeMillis());
+  }
+
+  private static String reachableHost(InetSocketAddress bound, String hostKey) {
+    if (!bound.getAddress().isAnyLocalAddress()) {
+      return bound.getAddress().getHostAddress();
+    }
+    try {
+      return InetAddress.getLocalHost().getCanonicalHostName();
+    } catch (UnknownHostException e) {
+      throw new StartException(
+          "This machine's name does not resolve (%s). Set %s.".formatted(e.getMessage(), hostKey),
+          e);
+    }
+  }
+}
