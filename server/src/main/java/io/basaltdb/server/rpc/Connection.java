@@ -49,6 +49,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
   private final SocketChannel channel;
   private final Map<String, Endpoint> endpoints;
   private final RequestBudget budget;
+  private final int maxRequestBytes;
   private final FrameReader reader;
   private final Outbox outbox;
   private final List<Runnable> afterBurst = new ArrayList<>();
@@ -75,7 +76,8 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
     this.channel = channel;
     this.endpoints = endpoints;
     this.budget = budget;
-    this.reader = new FrameReader(this, budget, options.maxRequestBytes());
+    this.maxRequestBytes = options.maxRequestBytes();
+    this.reader = new FrameReader(this, budget, maxRequestBytes);
     this.outbox = new Outbox(channel);
   }
 
@@ -200,6 +202,10 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
   private void start(Peer from, RequestHeader header, byte[] frame, int bodyOffset, int bodyBytes) {
     openCalls++;
     new RpcCall(this, from, header, frame).start(header.getMethodName(), bodyOffset, bodyBytes);
+  }
+
+  int maxRequestBytes() {
+    return maxRequestBytes;
   }
 
   SocketChannel channel() {

@@ -2,17 +2,23 @@ package io.basaltdb.server.rpc;
 
 import com.google.protobuf.MessageLite;
 import io.basaltdb.proto.CallException;
+import io.basaltdb.proto.CellBlockReader;
+import io.basaltdb.proto.CellCodec;
+import io.basaltdb.proto.CellCompression;
 import io.basaltdb.proto.ErrorKind;
 import io.basaltdb.proto.wire.RpcWire.CellBlockMeta;
 import io.basaltdb.proto.wire.RpcWire.RequestHeader;
 import io.basaltdb.proto.wire.RpcWire.ResponseHeader;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
+import io.netty.buffer.Unpooled;
 import java.io.IOException;
 import java.util.Objects;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -78,12 +84,34 @@ public final class RpcCall {
     return !connection.channel().eventLoop().inEventLoop();
   }
 
+  /** The cells that came beside the request. They point into it, and stay valid. */
+  public CellBlockReader requestCells() throws CallException {
+    int offset = frame.length - cellBlockBytes;
+    CellCompression compression = peer.compression();
+    if (compression == null || cellBlockBytes == 0) {
+      return new CellBlockReader(frame, offset, cellBlockBytes);
+    }
+    byte[] raw =
+        compression.decompress(frame, offset, cellBlockBytes, connection.maxRequestBytes());
+    return new CellBlockReader(raw, 0, raw.length);
+  }
+
+  /** How to write a reply's cell block, or null if the client wants cells inside the message. */
+  public @Nullable CellCodec codec() {
+    return peer.codec();
+  }
+
+  public ByteBufAllocator allocator() {
+    return connection.channel().alloc();
+  }
+
   public void reply(MessageLite message) {
     reply(message, null);
   }
 
-  /** Answers with a cell block too, which it takes over. */
-  public void reply(MessageLite message, @Nullable ByteBuf cellBlock) {
+  /** Answers with an uncompressed cell block too, which it takes over. */
+  public void reply(MessageLite message, @Nullable ByteBuf cells) {
+    ByteBuf cellBlock = cells == null ? null : compressed(cells);
     ResponseHeader.Builder header = ResponseHeader.newBuilder().setCallId(id);
     if (cellBlock != null && cellBlock.isReadable()) {
       header.setCellBlockMeta(CellBlockMeta.newBuilder().setLength(cellBlock.readableBytes()));
@@ -111,10 +139,15 @@ public final class RpcCall {
 
   /** Runs the task in the service's pool; if it cannot, or too late, the call fails retryably. */
   public void offload(Task task) {
+    offload(task, this::fail);
+  }
+
+  /** The same, for a caller that has something to undo or to report if the task never runs. */
+  public void offload(Task task, Consumer<CallException> refused) {
     try {
-      peer.endpoint().pool().execute(() -> runInPool(task));
+      peer.endpoint().pool().execute(() -> runInPool(task, refused));
     } catch (RejectedExecutionException e) {
-      fail(
+      refused.accept(
           new CallException(
               ErrorKind.CALL_QUEUE_TOO_BIG,
               "Too many calls are waiting for " + peer.endpoint().service().name()));
@@ -155,7 +188,11 @@ public final class RpcCall {
     }
     RpcService.Method method = peer.endpoint().service().method(methodName);
     Task invocation = () -> method.invoke(frame, bodyOffset, bodyBytes, this);
-    if (frame.length > RequestBudget.SMALL_REQUEST_BYTES || connection.congested()) {
+    // A compressed block may unpack to any size.
+    boolean large =
+        frame.length > RequestBudget.SMALL_REQUEST_BYTES
+            || (cellBlockBytes > 0 && peer.compression() != null);
+    if (large || connection.congested()) {
       offload(invocation);
     } else {
       run(invocation);
@@ -172,10 +209,25 @@ public final class RpcCall {
     }
   }
 
-  private void runInPool(Task task) {
+  private ByteBuf compressed(ByteBuf cells) {
+    CellCompression compression = peer.compression();
+    if (compression == null || !cells.isReadable()) {
+      return cells;
+    }
+    ByteBuf packed = Unpooled.buffer();
+    try {
+      compression.compress(cells, packed);
+    } finally {
+      cells.release();
+    }
+    return packed;
+  }
+
+  private void runInPool(Task task, Consumer<CallException> refused) {
     if (System.nanoTime() - deadlineNanos > 0) {
-      fail(new CallException(ErrorKind.CALL_DROPPED, "The call timed out in the server's queue"));
-    } else if (!connection.parkIfCongested(() -> offload(task))) {
+      refused.accept(
+          new CallException(ErrorKind.CALL_DROPPED, "The call timed out in the server's queue"));
+    } else if (!connection.parkIfCongested(() -> offload(task, refused))) {
       run(task);
     }
   }
