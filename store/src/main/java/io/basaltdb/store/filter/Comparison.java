@@ -1,0 +1,52 @@
+package io.basaltdb.store.filter;
+
+import io.basaltdb.proto.CallException;
+import io.basaltdb.proto.CellView;
+import io.basaltdb.proto.wire.CommonWire.CompareType;
+
+/** The test "stored OP operand". */
+record Comparison(CompareType operator, Operand operand) {
+  /** A comparator's value and its way of comparing. */
+  @FunctionalInterface
+  interface Operand {
+    /**
+     * The order of the stored bytes against this operand. One that can only match or not answers 0
+     * or {@link Operands#MISMATCH}.
+     */
+    int orderOf(byte[] array, int offset, int length) throws CallException;
+  }
+
+  boolean holdsFor(byte[] array, int offset, int length) throws CallException {
+    if (operator == CompareType.NO_OP) {
+      return false;
+    }
+    int order = operand.orderOf(array, offset, length);
+    return switch (operator) {
+      case LESS -> order < 0;
+      case LESS_OR_EQUAL -> order <= 0;
+      case EQUAL -> order == 0;
+      case NOT_EQUAL -> order != 0;
+      case GREATER_OR_EQUAL -> order >= 0;
+      case GREATER -> order > 0;
+      case NO_OP -> false;
+    };
+  }
+
+  boolean holdsFor(byte[] bytes) throws CallException {
+    return holdsFor(bytes, 0, bytes.length);
+  }
+
+  boolean holdsForValue(CellView cell) throws CallException {
+    return holdsFor(cell.valueArray, cell.valueOffset, cell.valueLength);
+  }
+
+  boolean mayRunLong() {
+    return operand instanceof RegexOperand;
+  }
+
+  /** The traits of a filter that applies this test to values. */
+  boolean onValuesHas(ScanFilter.Trait trait) {
+    return trait == ScanFilter.Trait.READS_VALUES
+        || (trait == ScanFilter.Trait.MAY_RUN_LONG && mayRunLong());
+  }
+}
