@@ -21,6 +21,7 @@
     <module>cli</module>
     <module>testkit</module>
     <module>acceptance</module>
+    <module>bench</module>
   </modules>
 
   <properties>

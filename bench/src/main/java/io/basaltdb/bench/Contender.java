@@ -1,0 +1,38 @@
+package io.basaltdb.bench;
+
+import io.basaltdb.bench.measure.CpuClock;
+import io.basaltdb.testkit.Basalt;
+import io.basaltdb.testkit.Server;
+import io.basaltdb.testkit.StockHBase;
+import java.nio.file.Path;
+import java.util.List;
+
+/** A server under test, set up to use the same memory as the other. */
+enum Contender {
+  HBASE {
+    @Override
+    Server server(Path directory, int memoryMib) {
+      // 40% of the heap is block cache and 40% memstores, by default.
+      return StockHBase.standalone(directory)
+          .jvmOptions(
+              List.of(
+                  "-Xms" + memoryMib + "m",
+                  "-Xmx" + memoryMib + "m",
+                  "-XX:+UseParallelGC",
+                  CpuClock.JVM_OPTION))
+          // The tables are presplit: a split in mid-run would only slow HBase down.
+          .set(
+              "hbase.regionserver.region.split.policy",
+              "org.apache.hadoop.hbase.regionserver.ConstantSizeRegionSplitPolicy");
+    }
+  },
+  BASALT {
+    @Override
+    Server server(Path directory, int memoryMib) {
+      return Basalt.standalone(directory)
+          .jvmOptions(List.of("-Xmx" + memoryMib / 5 + "m", CpuClock.JVM_OPTION));
+    }
+  };
+
+  abstract Server server(Path directory, int memoryMib);
+}

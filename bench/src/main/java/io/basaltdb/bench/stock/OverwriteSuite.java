@@ -1,0 +1,74 @@
+package io.basaltdb.bench.stock;
+
+import static io.basaltdb.bench.measure.Line.check;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.basaltdb.bench.measure.Driver;
+import io.basaltdb.bench.measure.Job;
+import io.basaltdb.bench.measure.Meter;
+import io.basaltdb.bench.measure.Outcome.Size;
+import io.basaltdb.bench.measure.Plan;
+import io.basaltdb.bench.measure.Rows;
+import io.basaltdb.testkit.Directories;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * Overwrites the main table ten times on a server that holds nothing else, and gives no flush or
+ * compact command. Sizes are of the server's whole directory, its logs included.
+ */
+public final class OverwriteSuite implements Driver.Suite {
+  private static final int PASSES = 10;
+  private static final long SAMPLE_MILLIS = 500;
+
+  @Override
+  public void run(Job job, Meter meter) throws Exception {
+    Plan plan = job.plan();
+    Path data = Path.of(job.dataDirectory());
+    try (var client = new StockClient(job)) {
+      var table = new MainTable(client);
+      meter.record(new Size("overwrite/live", Rows.liveBytes(plan.rows())));
+      table.load(0);
+      meter.settle();
+      table.readBack(0);
+      meter.record(new Size("overwrite/size-before", Directories.sizeBytes(data)));
+      meter.measure(
+          List.of(table.pointLine("overwrite/get-before", 100)),
+          plan.window(),
+          plan.window().dividedBy(2));
+
+      AtomicLong peak = new AtomicLong();
+      ScheduledExecutorService sampler = Executors.newSingleThreadScheduledExecutor();
+      var sampling =
+          sampler.scheduleWithFixedDelay(
+              () -> peak.accumulateAndGet(Directories.sizeBytes(data), Math::max),
+              0,
+              SAMPLE_MILLIS,
+              MILLISECONDS);
+      boolean written =
+          meter.measureOnce(
+              "overwrite/write", (long) PASSES * plan.rows(), () -> overwrite(table), () -> {});
+      check(sampling.cancel(false), "the directory to be readable throughout");
+      sampler.shutdown();
+      if (written
+          && meter.measureOnce(
+              "overwrite/read-back", plan.rows(), () -> table.readBack(PASSES), () -> {})) {
+        meter.measure(
+            List.of(table.pointLine("overwrite/get-after", 100)),
+            plan.window().dividedBy(2),
+            plan.window().dividedBy(2));
+        meter.record(new Size("overwrite/size-peak", peak.get()));
+        meter.record(new Size("overwrite/size-after", Directories.sizeBytes(data)));
+      }
+    }
+  }
+
+  private static void overwrite(MainTable table) throws Exception {
+    for (int pass = 1; pass <= PASSES; pass++) {
+      table.load(pass);
+    }
+  }
+}
