@@ -1,6 +1,9 @@
 package io.basaltdb.proto;
 
 import io.netty.buffer.ByteBuf;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Optional;
 
@@ -23,6 +26,10 @@ public enum CellCodec {
   static final int LENGTHS_BYTES = 3 * Integer.BYTES;
   static final int KEY_TAIL_BYTES = Long.BYTES + Byte.BYTES;
   static final int KEY_OVERHEAD_BYTES = Short.BYTES + Byte.BYTES + KEY_TAIL_BYTES;
+
+  private static final VarHandle SHORT = bigEndian(short[].class);
+  private static final VarHandle INT = bigEndian(int[].class);
+  private static final VarHandle LONG = bigEndian(long[].class);
 
   private final String className;
 
@@ -48,22 +55,35 @@ public enum CellCodec {
   public void write(CellView cell, ByteBuf block) {
     int size = sizeOf(cell);
     block.ensureWritable(size);
-    int at = block.writerIndex();
-    block.setLong(at, ((long) (size - Integer.BYTES) << Integer.SIZE) | keyLength(cell));
-    block.setInt(at + Long.BYTES, cell.valueLength);
-    at += LENGTHS_BYTES;
-    block.setShort(at, cell.row.length);
+    if (block.hasArray()) {
+      write(cell, block.array(), block.arrayOffset() + block.writerIndex());
+      block.writerIndex(block.writerIndex() + size);
+    } else {
+      byte[] bytes = new byte[size];
+      write(cell, bytes, 0);
+      block.writeBytes(bytes);
+    }
+  }
+
+  /** Writes the cell at an offset with room for {@link #sizeOf} bytes, and returns its end. */
+  public int write(CellView cell, byte[] block, int offset) {
+    INT.set(block, offset, sizeOf(cell) - Integer.BYTES);
+    INT.set(block, offset + Integer.BYTES, keyLength(cell));
+    INT.set(block, offset + 2 * Integer.BYTES, cell.valueLength);
+    int at = offset + LENGTHS_BYTES;
+    SHORT.set(block, at, (short) cell.row.length);
     at = put(block, at + Short.BYTES, cell.row, 0, cell.row.length);
-    block.setByte(at, cell.family.length);
+    block[at] = (byte) cell.family.length;
     at = put(block, at + Byte.BYTES, cell.family, 0, cell.family.length);
     at = put(block, at, cell.qualifierArray, cell.qualifierOffset, cell.qualifierLength);
-    block.setLong(at, cell.timestamp);
-    block.setByte(at + Long.BYTES, cell.type.code());
+    LONG.set(block, at, cell.timestamp);
+    block[at + Long.BYTES] = cell.type.code();
     at = put(block, at + KEY_TAIL_BYTES, cell.valueArray, cell.valueOffset, cell.valueLength);
-    block.writerIndex(at);
-    if (writesTags(cell)) {
-      block.writeShort(CellTags.TTL_TAG_BYTES).writeBytes(CellTags.ofTtl(cell.ttlMillis));
+    if (!writesTags(cell)) {
+      return at;
     }
+    SHORT.set(block, at, (short) CellTags.TTL_TAG_BYTES);
+    return put(block, at + Short.BYTES, CellTags.ofTtl(cell.ttlMillis), 0, CellTags.TTL_TAG_BYTES);
   }
 
   private boolean writesTags(CellView cell) {
@@ -74,8 +94,12 @@ public enum CellCodec {
     return KEY_OVERHEAD_BYTES + cell.row.length + cell.family.length + cell.qualifierLength;
   }
 
-  private static int put(ByteBuf block, int at, byte[] array, int offset, int length) {
-    block.setBytes(at, array, offset, length);
+  private static int put(byte[] block, int at, byte[] array, int offset, int length) {
+    System.arraycopy(array, offset, block, at, length);
     return at + length;
+  }
+
+  private static VarHandle bigEndian(Class<?> arrayType) {
+    return MethodHandles.byteArrayViewVarHandle(arrayType, ByteOrder.BIG_ENDIAN);
   }
 }

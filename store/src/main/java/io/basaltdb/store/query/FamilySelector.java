@@ -1,0 +1,221 @@
+package io.basaltdb.store.query;
+
+import io.basaltdb.proto.CellType;
+import io.basaltdb.proto.CellView;
+import io.basaltdb.store.CellCursor;
+import io.basaltdb.store.filter.ScanFilter;
+import io.basaltdb.store.filter.SeekTarget;
+import io.basaltdb.store.filter.Verdict;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Picks a query's cells from one family of one row after another. A cell meets, in this order: the
+ * named columns, the time range, the filter, the request's versions, and the offset and limit.
+ * Whatever can be ruled out by position is passed over by seeking.
+ */
+final class FamilySelector {
+  private final Query query;
+  private final @Nullable ScanFilter filter;
+  private final Pace pace;
+  private final List<byte[]> qualifiers;
+  private final long minTimestamp;
+  private final long maxTimestampExclusive;
+  private final boolean filterReadsValues;
+  private final boolean wantsValues;
+
+  /** Whether a column ends with its first cell. If not, {@link #countsVersions} may be needed. */
+  private final boolean newestOnly;
+
+  private final boolean countsVersions;
+
+  /** Null once the family has no more to give in this row. */
+  private @Nullable CellCursor cells;
+
+  private int nextQualifier;
+  private boolean columnDone;
+  private long cellsKept;
+  private byte[] countedQualifier = CellView.NO_BYTES;
+  private int countedQualifierLength;
+  private int versionsKept;
+  private byte @Nullable [] wantedRow;
+
+  FamilySelector(
+      Query query, Query.Family family, @Nullable ScanFilter filter, Pace pace, boolean values) {
+    this.query = query;
+    this.filter = filter;
+    this.pace = pace;
+    this.qualifiers = family.qualifiers();
+    this.minTimestamp = family.scope().minTimestamp();
+    this.maxTimestampExclusive = family.scope().maxTimestampExclusive();
+    this.filterReadsValues = filter != null && filter.has(ScanFilter.Trait.READS_VALUES);
+    this.wantsValues = values;
+    boolean surplusVersions = query.maxVersions() < family.storedVersions();
+    // A filter is shown versions beyond those asked for, and some count them.
+    this.newestOnly =
+        filter == null
+            && !query.raw()
+            && query.maxVersions() == 1
+            && (surplusVersions || !qualifiers.isEmpty());
+    this.countsVersions = surplusVersions && !newestOnly;
+  }
+
+  void start(CellCursor cursor) throws IOException {
+    cells = minTimestamp < maxTimestampExclusive ? cursor : null;
+    nextQualifier = 0;
+    columnDone = false;
+    cellsKept = 0;
+    versionsKept = 0;
+    wantedRow = null;
+    if (cells != null && !qualifiers.isEmpty()) {
+      seekQualifier(cursor);
+    }
+  }
+
+  /** The next cell, valid until the next call; {@link Pace#TICK}; or null at the family's end. */
+  @Nullable CellView next() throws IOException {
+    for (CellCursor cursor = cells; cursor != null; cursor = cells) {
+      if (columnDone) {
+        leaveColumn(cursor);
+        continue;
+      }
+      if (pace.takeTick()) {
+        return Pace.TICK;
+      }
+      CellView cell = cursor.next();
+      if (cell == null) {
+        cells = null;
+        break;
+      }
+      pace.passCell(cell);
+      if (inColumns(cell, cursor)
+          && inTimeRange(cell, cursor)
+          && (filter == null || passes(filter, cell, cursor))
+          && inVersions(cell)
+          && inSlice()) {
+        CellView shown = filter == null ? cell : filter.transform(cell);
+        if (wantsValues && !filterReadsValues && shown == cell) {
+          cursor.loadValue();
+        }
+        return shown;
+      }
+    }
+    return null;
+  }
+
+  /** The row that the filter asked to go on at, if that is what ended the family. */
+  byte @Nullable [] wantedRow() {
+    return wantedRow;
+  }
+
+  private boolean inColumns(CellView cell, CellCursor cursor) throws IOException {
+    if (qualifiers.isEmpty()) {
+      return true;
+    }
+    for (; nextQualifier < qualifiers.size(); nextQualifier++) {
+      int order = cell.compareQualifier(qualifiers.get(nextQualifier));
+      if (order == 0) {
+        return true;
+      }
+      if (order < 0) {
+        break;
+      }
+    }
+    seekQualifier(cursor);
+    return false;
+  }
+
+  private boolean inTimeRange(CellView cell, CellCursor cursor) throws IOException {
+    if (cell.timestamp >= maxTimestampExclusive) {
+      cursor.seek(cell.qualifier(), maxTimestampExclusive - 1);
+      return false;
+    }
+    columnDone = cell.timestamp < minTimestamp;
+    return !columnDone;
+  }
+
+  private boolean passes(ScanFilter judge, CellView cell, CellCursor cursor) throws IOException {
+    if (judge.finished()) {
+      cells = null;
+      return false;
+    }
+    if (filterReadsValues) {
+      cursor.loadValue();
+    }
+    Verdict verdict = judge.judge(cell);
+    switch (verdict) {
+      case KEEP, SKIP -> {}
+      case KEEP_THEN_NEXT_COLUMN, NEXT_COLUMN -> columnDone = true;
+      case NEXT_FAMILY -> cells = null;
+      case SEEK -> seek(judge.target(), cursor);
+    }
+    return verdict.keeps();
+  }
+
+  private void seek(SeekTarget target, CellCursor cursor) throws IOException {
+    switch (target.kind()) {
+      case NEXT_CELL -> {}
+      case COLUMN -> cursor.seek(target.key(), target.maxTimestamp());
+      case ROW -> {
+        wantedRow = target.key();
+        cells = null;
+      }
+    }
+  }
+
+  private boolean inVersions(CellView cell) {
+    if (!countsVersions) {
+      columnDone |= newestOnly;
+      return true;
+    }
+    if (versionsKept == 0
+        || cell.compareQualifier(countedQualifier, 0, countedQualifierLength) != 0) {
+      startCounting(cell);
+    }
+    // In a raw scan, HBase counts markers as versions only behind a filter.
+    if (cell.type == CellType.PUT || filter != null) {
+      versionsKept++;
+    }
+    boolean wanted = versionsKept <= query.maxVersions();
+    columnDone |= !wanted;
+    return wanted;
+  }
+
+  private void startCounting(CellView cell) {
+    if (countedQualifier.length < cell.qualifierLength) {
+      countedQualifier = new byte[2 * cell.qualifierLength];
+    }
+    System.arraycopy(
+        cell.qualifierArray, cell.qualifierOffset, countedQualifier, 0, cell.qualifierLength);
+    countedQualifierLength = cell.qualifierLength;
+    versionsKept = 0;
+  }
+
+  private boolean inSlice() {
+    long position = ++cellsKept - Math.max(query.cellsToSkip(), 0);
+    if (position >= query.maxCells()) {
+      cells = null;
+    }
+    return position > 0;
+  }
+
+  /** Put off until the next call, since moving the cursor spoils the cell handed out. */
+  private void leaveColumn(CellCursor cursor) throws IOException {
+    columnDone = false;
+    if (qualifiers.isEmpty()) {
+      cursor.skipColumn();
+    } else {
+      nextQualifier++;
+      seekQualifier(cursor);
+    }
+  }
+
+  private void seekQualifier(CellCursor cursor) throws IOException {
+    if (nextQualifier < qualifiers.size()) {
+      cursor.seek(qualifiers.get(nextQualifier), maxTimestampExclusive - 1);
+    } else {
+      cells = null;
+    }
+  }
+}

@@ -1,0 +1,208 @@
+package io.basaltdb.store.query;
+
+import io.basaltdb.proto.CallException;
+import io.basaltdb.proto.CellView;
+import io.basaltdb.proto.ErrorKind;
+import io.basaltdb.proto.Printable;
+import io.basaltdb.store.ReadMode;
+import io.basaltdb.store.RowCursor;
+import io.basaltdb.store.WouldBlockException;
+import io.basaltdb.store.filter.ScanFilter;
+import io.basaltdb.store.filter.ScanFilter.Trait;
+import io.basaltdb.store.filter.ScanFilters;
+import java.io.IOException;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a query over a cursor's rows: joins the families, and drives the filter's steps that concern
+ * a whole row. It can be left at any cell or tick, and taken up again later by another thread.
+ */
+final class RowSelector implements AutoCloseable {
+  /** Opens the cursor to select from. */
+  interface Rows {
+    RowCursor open() throws IOException;
+  }
+
+  /** The most of one row that is gathered in memory: HBase's limit, if the heap allows it. */
+  private static final long MAX_ROW_BYTES = Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 4);
+
+  private enum Stage {
+    KEY,
+    CELLS,
+    HELD_CELLS,
+    DONE
+  }
+
+  private final @Nullable ScanFilter filter;
+  private final FamilySelector[] families;
+  private final @Nullable HeldRow held;
+  private final boolean liveRowsOnly;
+  private final boolean reversed;
+  private final boolean values;
+  private final Pace pace;
+  private final RowCursor rows;
+
+  private Stage stage = Stage.DONE;
+  private int family;
+  private byte @Nullable [] wantedRow;
+
+  /** With {@code values} false, the cells that come out may lack their values. */
+  RowSelector(Query query, boolean reversed, boolean values, ReadMode mode, Pace pace, Rows rows)
+      throws IOException {
+    this.filter =
+        query.filter() == null
+            ? null
+            : ScanFilters.parse(query.filter(), reversed, pace::deadlineNanos);
+    if (has(Trait.MAY_RUN_LONG)) {
+      if (mode == ReadMode.CACHED) {
+        throw new WouldBlockException();
+      }
+      pace.expectSlowCells();
+    }
+    this.families = new FamilySelector[query.families().size()];
+    for (int i = 0; i < families.length; i++) {
+      families[i] = new FamilySelector(query, query.families().get(i), filter, pace, values);
+    }
+    this.held = has(Trait.WHOLE_ROWS) ? new HeldRow() : null;
+    this.liveRowsOnly = has(Trait.LIVE_ROWS_ONLY);
+    this.reversed = reversed;
+    this.values = values;
+    this.pace = pace;
+    this.rows = rows.open();
+  }
+
+  static void checkRowSize(byte[] row, long sizeBytes) throws CallException {
+    if (sizeBytes > MAX_ROW_BYTES) {
+      throw new CallException(
+          ErrorKind.ROW_TOO_BIG,
+          ("Row %s has more than the %d bytes that can be read in one piece. Name its columns, "
+                  + "or scan it with a batch size or partial results.")
+              .formatted(Printable.of(row), MAX_ROW_BYTES));
+    }
+  }
+
+  /** Moves to the next row, which may turn out to give no cell. False at the end. */
+  boolean nextRow() throws IOException {
+    if (filterFinished() || !rows.next()) {
+      return false;
+    }
+    stage = Stage.KEY;
+    return true;
+  }
+
+  byte[] row() {
+    return rows.row();
+  }
+
+  /** The row's next cell, valid until the next call; {@link Pace#TICK}; or null at its end. */
+  @Nullable CellView next() throws IOException {
+    if (stage == Stage.KEY) {
+      if (pace.takeTick()) {
+        return Pace.TICK;
+      }
+      pace.passRow();
+      startRow();
+    }
+    while (stage == Stage.CELLS) {
+      CellView cell = families[family].next();
+      if (cell == null) {
+        nextFamily();
+      } else if (held == null || cell == Pace.TICK) {
+        return cell;
+      } else {
+        held.add(cell, values);
+        checkRowSize(cell.row, held.sizeBytes());
+      }
+    }
+    return stage == Stage.HELD_CELLS && held != null ? held.take() : null;
+  }
+
+  /** Whether the filter needs whole rows, which must then not be sent in pieces. */
+  boolean wholeRows() {
+    return held != null;
+  }
+
+  boolean filterFinished() {
+    return filter != null && filter.finished();
+  }
+
+  void allowBlocking() {
+    rows.allowBlocking();
+  }
+
+  @Override
+  public void close() {
+    rows.close();
+  }
+
+  private boolean has(Trait trait) {
+    return filter != null && filter.has(trait);
+  }
+
+  private void startRow() throws IOException {
+    stage = Stage.DONE;
+    if (filter != null) {
+      if (beforeWantedRow() || (liveRowsOnly && !hasLiveCell())) {
+        return;
+      }
+      if (filter.rejectsKey(rows.row())) {
+        filter.endRow();
+        return;
+      }
+    }
+    if (held != null) {
+      held.clear();
+    }
+    stage = Stage.CELLS;
+    family = 0;
+    families[0].start(rows.cells(0));
+  }
+
+  /** The cursor may take a skip as a mere hint. */
+  private boolean beforeWantedRow() {
+    if (wantedRow != null) {
+      int order = Arrays.compareUnsigned(rows.row(), wantedRow);
+      if (reversed ? order > 0 : order < 0) {
+        return true;
+      }
+      wantedRow = null;
+    }
+    return false;
+  }
+
+  private boolean hasLiveCell() throws IOException {
+    for (int i = 0; i < families.length; i++) {
+      if (rows.cells(i).next() != null) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private void nextFamily() throws IOException {
+    wantedRow = families[family].wantedRow();
+    if (wantedRow != null) {
+      rows.skipTo(wantedRow);
+    } else if (++family < families.length && !filterFinished()) {
+      families[family].start(rows.cells(family));
+      return;
+    }
+    stage = Stage.DONE;
+    if (filter != null) {
+      endRow(filter);
+    }
+  }
+
+  private void endRow(ScanFilter judge) {
+    if (held != null) {
+      if (judge.has(Trait.TRIMS_ROWS)) {
+        held.retain(judge::survivesTrim);
+      }
+      if (!held.isEmpty() && !judge.rejectsRow()) {
+        stage = Stage.HELD_CELLS;
+      }
+    }
+    judge.endRow();
+  }
+}

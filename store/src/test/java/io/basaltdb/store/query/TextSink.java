@@ -1,0 +1,49 @@
+package io.basaltdb.store.query;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.basaltdb.proto.CellType;
+import io.basaltdb.proto.CellView;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Collects cells as text. Each counts as one byte. */
+final class TextSink implements ScanPage.Sink {
+  record Piece(List<String> cells, boolean partial) {}
+
+  final List<String> cells = new ArrayList<>();
+  final List<Piece> pieces = new ArrayList<>();
+  private int pieceStart;
+
+  static CellView cell(String row, String family, String qualifier, long timestamp, String value) {
+    return CellView.of(
+        row.getBytes(UTF_8),
+        family.getBytes(UTF_8),
+        qualifier.getBytes(UTF_8),
+        timestamp,
+        CellType.PUT,
+        value.getBytes(UTF_8));
+  }
+
+  static String text(CellView cell) {
+    return new String(cell.row, UTF_8)
+        + ("/" + new String(cell.family, UTF_8) + ":" + new String(cell.qualifier(), UTF_8))
+        + ("@" + cell.timestamp + "=" + new String(cell.value(), UTF_8));
+  }
+
+  @Override
+  public void add(CellView cell) {
+    cells.add(text(cell));
+  }
+
+  @Override
+  public long sizeBytes() {
+    return cells.size();
+  }
+
+  @Override
+  public void endResult(boolean partial) {
+    pieces.add(new Piece(List.copyOf(cells.subList(pieceStart, cells.size())), partial));
+    pieceStart = cells.size();
+  }
+}
