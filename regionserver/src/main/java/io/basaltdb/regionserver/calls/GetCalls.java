@@ -1,0 +1,51 @@
+package io.basaltdb.regionserver.calls;
+
+import io.basaltdb.proto.wire.ClientWire.Get;
+import io.basaltdb.proto.wire.ClientWire.GetRequest;
+import io.basaltdb.proto.wire.ClientWire.GetResponse;
+import io.basaltdb.proto.wire.ClientWire.Result;
+import io.basaltdb.server.rpc.RpcCall;
+import io.basaltdb.store.ReadMode;
+import io.basaltdb.store.RowSource;
+import io.basaltdb.store.WouldBlockException;
+import io.basaltdb.store.query.Gets;
+import java.io.IOException;
+
+/** Answers Get: on the event loop if the row is cached and small, else over again in the pool. */
+final class GetCalls {
+  private final RegionDirectory regions;
+
+  GetCalls(RegionDirectory regions) {
+    this.regions = regions;
+  }
+
+  static ReadMode readMode(RpcCall call) {
+    return call.mayBlock() ? ReadMode.BLOCKING : ReadMode.CACHED;
+  }
+
+  /** Runs a Get as the reply's next Result. If it fails, it leaves no cell behind. */
+  static Result read(RowSource source, Get get, RpcCall call, ReplyCells cells) throws IOException {
+    if (get.getExistenceOnly()) {
+      boolean exists = Gets.exists(source, get, readMode(call), call.deadlineNanos());
+      return Result.newBuilder().setExists(exists).build();
+    }
+    try {
+      Gets.read(source, get, readMode(call), call.deadlineNanos(), cells);
+    } catch (IOException | RuntimeException e) {
+      cells.abandonResult();
+      throw e;
+    }
+    return cells.endResult().build();
+  }
+
+  void handle(GetRequest request, RpcCall call) throws IOException {
+    RowSource source = regions.reads(request.getRegion().getValue());
+    // Clients before 1.3 do not look for a cell block after a Get.
+    try (ReplyCells cells = new ReplyCells(call, call.clientAtLeast(1, 3) ? call.codec() : null)) {
+      Result result = read(source, request.getGet(), call, cells);
+      call.reply(GetResponse.newBuilder().setResult(result).build(), cells.takeBlock());
+    } catch (WouldBlockException e) {
+      call.offload(() -> handle(request, call));
+    }
+  }
+}
