@@ -29,8 +29,10 @@ enum Contender {
   BASALT {
     @Override
     Server server(Path directory, int memoryMib) {
+      int heapMib = memoryMib / 8;
       return Basalt.standalone(directory)
-          .jvmOptions(List.of("-Xmx" + memoryMib / 5 + "m", CpuClock.JVM_OPTION));
+          .jvmOptions(List.of("-Xmx" + heapMib + "m", CpuClock.JVM_OPTION))
+          .set("basalt.memory", (long) (memoryMib - heapMib) << 20);
     }
   };
 

@@ -71,6 +71,11 @@ public final class ChildProcess implements AutoCloseable {
     return process.isAlive();
   }
 
+  /** Returns the user and system time of all the process's threads so far. */
+  public Duration cpuTime() {
+    return process.info().totalCpuDuration().orElseThrow(() -> failure("has no CPU time to read"));
+  }
+
   public OutputStream input() {
     return process.getOutputStream();
   }

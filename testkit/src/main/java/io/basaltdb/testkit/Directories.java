@@ -12,7 +12,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Measures and removes directory trees. */
@@ -21,21 +20,25 @@ public final class Directories {
 
   /** Returns the length of all files, hard links counted once. A server may be changing them. */
   public static long sizeBytes(Path directory) {
-    return sizeBytes(directory, file -> true);
+    Map<Object, Long> sizes = new HashMap<>();
+    files(directory)
+        .forEach(
+            (file, attributes) ->
+                sizes.put(
+                    Objects.requireNonNullElse(attributes.fileKey(), file), attributes.size()));
+    return sizes.values().stream().mapToLong(Long::longValue).sum();
   }
 
-  public static long sizeBytes(Path directory, Predicate<Path> counted) {
-    Map<Object, Long> sizes = new HashMap<>();
+  /** Lists the files of a tree, leaving out any that vanish meanwhile. */
+  public static Map<Path, BasicFileAttributes> files(Path directory) {
+    Map<Path, BasicFileAttributes> files = new HashMap<>();
     try {
       Files.walkFileTree(
           directory,
           new SimpleFileVisitor<>() {
             @Override
             public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
-              if (counted.test(file)) {
-                sizes.put(
-                    Objects.requireNonNullElse(attributes.fileKey(), file), attributes.size());
-              }
+              files.put(file, attributes);
               return FileVisitResult.CONTINUE;
             }
 
@@ -50,7 +53,7 @@ public final class Directories {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return sizes.values().stream().mapToLong(Long::longValue).sum();
+    return files;
   }
 
   /** Removes the tree, if there is one. */
