@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
 import org.apache.commons.io.file.PathUtils;
 import org.apache.zookeeper.server.DatadirCleanupManager;
@@ -26,7 +25,7 @@ public final class EmbeddedZooKeeper implements AutoCloseable {
       250; // Sessions expire on a tick, so this bounds the delay.
   private static final int MAX_SESSION_MILLIS = 600_000;
   private static final int SNAPSHOTS_KEPT = 3;
-  private static final Instant FIRST_EPOCH = Instant.parse("2025-01-01T00:00:00Z");
+  private static final int ZXID_BITS_PER_MILLI = 16;
 
   private final NIOServerCnxnFactory listener;
   private final FileTxnSnapLog files;
@@ -56,7 +55,7 @@ public final class EmbeddedZooKeeper implements AutoCloseable {
     if (server.getZxid() == 0) {
       // ZooKeeper turns away, forever, a client that has seen a later transaction than its own
       // last. Numbering from the clock lets the clients of an earlier, wiped run come back.
-      long zxid = Math.max(0, Instant.now().getEpochSecond() - FIRST_EPOCH.getEpochSecond()) << 32;
+      long zxid = System.currentTimeMillis() << ZXID_BITS_PER_MILLI;
       server.getZKDatabase().setlastProcessedZxid(zxid);
       server.setZxid(zxid);
     }

@@ -1,0 +1,53 @@
+package io.basaltdb.server.zk;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.basaltdb.server.Settings;
+import io.basaltdb.server.StartException;
+import java.nio.file.Path;
+import java.util.Map;
+import org.apache.curator.framework.CuratorFramework;
+import org.apache.zookeeper.data.Stat;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+@Timeout(120)
+class EmbeddedZooKeeperTest {
+  private static final Settings ANY_PORT = Settings.of(Map.of(ZooKeeperClients.CLIENT_PORT, "0"));
+
+  @TempDir Path directory;
+
+  @Test
+  void aClusterZooKeeperKeepsItsZnodesOverARestart() throws Exception {
+    create(ANY_PORT, "/kept");
+    assertThatThrownBy(() -> create(ANY_PORT, "/kept")).hasMessageContaining("NodeExists");
+  }
+
+  /** ZooKeeper refuses a client that has seen a later transaction than the server has. */
+  @Test
+  void aStandaloneZooKeeperStartsEmptyYetNumbersTransactionsAfterTheLastRun() throws Exception {
+    long first = create(ANY_PORT.asStandalone(), "/gone");
+    assertThat(create(ANY_PORT.asStandalone(), "/gone")).isGreaterThan(first);
+  }
+
+  @Test
+  void aPortInUseIsNamed() throws Exception {
+    try (EmbeddedZooKeeper first = EmbeddedZooKeeper.start(ANY_PORT, directory.resolve("a"))) {
+      assertThatThrownBy(
+              () -> EmbeddedZooKeeper.start(first.pointHere(ANY_PORT), directory.resolve("b")))
+          .isInstanceOf(StartException.class)
+          .hasMessageContainingAll(":" + first.port(), ZooKeeperClients.CLIENT_PORT);
+    }
+  }
+
+  private long create(Settings settings, String path) throws Exception {
+    try (EmbeddedZooKeeper server = EmbeddedZooKeeper.start(settings, directory);
+        CuratorFramework client = ZooKeeperClients.connect(server.pointHere(settings))) {
+      Stat stat = new Stat();
+      client.create().storingStatIn(stat).forPath(path);
+      return stat.getCzxid();
+    }
+  }
+}
