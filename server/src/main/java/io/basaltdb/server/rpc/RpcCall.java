@@ -17,7 +17,7 @@ import java.util.Objects;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -32,9 +32,6 @@ public final class RpcCall {
     void run() throws IOException;
   }
 
-  private static final AtomicIntegerFieldUpdater<RpcCall> ANSWERS =
-      AtomicIntegerFieldUpdater.newUpdater(RpcCall.class, "answers");
-
   private static final long MIN_TIMEOUT_MILLIS = 20;
 
   /** Stands in for "no timeout": the longest that clients let an operation take by default. */
@@ -47,7 +44,7 @@ public final class RpcCall {
   private final int cellBlockBytes;
   private final long deadlineNanos;
 
-  private volatile int answers;
+  private final AtomicBoolean answered = new AtomicBoolean();
   private @Nullable ResponseHeader responseHeader;
   private @Nullable MessageLite response;
   private @Nullable ByteBuf responseCells;
@@ -233,7 +230,7 @@ public final class RpcCall {
   }
 
   private void answer(ResponseHeader header, @Nullable MessageLite body, @Nullable ByteBuf cells) {
-    if (!ANSWERS.compareAndSet(this, 0, 1)) {
+    if (!answered.compareAndSet(false, true)) {
       if (cells != null) {
         cells.release();
       }
