@@ -33,6 +33,40 @@
       <scope>runtime</scope>
       <optional>true</optional>
     </dependency>
+    <!-- And these, that of the HDFS process. -->
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-api</artifactId>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-runtime</artifactId>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-minicluster</artifactId>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>
@@ -49,6 +83,17 @@
             <configuration>
               <includeScope>runtime</includeScope>
               <outputFile>${project.build.outputDirectory}/io/basaltdb/testkit/stock-hbase.classpath</outputFile>
+            </configuration>
+          </execution>
+          <execution>
+            <id>hdfs-class-path</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeArtifactIds>hadoop-client-api,hadoop-client-runtime,hadoop-client-minicluster,commons-logging,slf4j-api,slf4j-reload4j,reload4j</includeArtifactIds>
+              <outputFile>${project.build.outputDirectory}/io/basaltdb/testkit/hdfs.classpath</outputFile>
             </configuration>
           </execution>
         </executions>

@@ -39,7 +39,34 @@ public final class StockHBase {
 
   /** Returns ZooKeeper, a master and a region server in one process, not yet started. */
   public static Server standalone(Path directory) {
-    var server = new Server(directory, READY, StockHBase::command);
+    return role(directory, READY, "master.HMaster");
+  }
+
+  /** Returns the ZooKeeper of a cluster of separate processes, not yet started. */
+  public static Server zooKeeper(Path directory) {
+    return role(directory, Pattern.compile("binding to port"), "zookeeper.HQuorumPeer")
+        .set("hbase.cluster.distributed", true);
+  }
+
+  /** Returns a cluster's master, which is ready only once a region server has joined. */
+  public static Server master(Path directory, Server zooKeeper, String rootUri) {
+    return member(role(directory, READY, "master.HMaster"), zooKeeper, rootUri);
+  }
+
+  public static Server regionServer(Path directory, Server zooKeeper, String rootUri) {
+    Server server = role(directory, Pattern.compile("Serving as"), "regionserver.HRegionServer");
+    return member(server, zooKeeper, rootUri);
+  }
+
+  private static Server member(Server server, Server zooKeeper, String rootUri) {
+    return server
+        .setAll(zooKeeper.clientSettings())
+        .set("hbase.rootdir", rootUri)
+        .set("hbase.cluster.distributed", true);
+  }
+
+  private static Server role(Path directory, Pattern ready, String mainClass) {
+    var server = new Server(directory, ready, configured -> command(configured, mainClass));
     Path data = server.dataDirectory();
     return server
         .set("hbase.rootdir", "file://" + data.resolve("root"))
@@ -64,7 +91,7 @@ public final class StockHBase {
     return resource("stock-hbase.classpath").strip();
   }
 
-  private static ProcessBuilder command(Server server) {
+  private static ProcessBuilder command(Server server, String mainClass) {
     Path conf = server.directory().resolve("conf");
     try {
       Files.createDirectories(conf);
@@ -79,11 +106,11 @@ public final class StockHBase {
     return Jvm.command(
         options,
         conf + File.pathSeparator + classPath(),
-        "org.apache.hadoop.hbase.master.HMaster",
+        "org.apache.hadoop.hbase." + mainClass,
         List.of("start"));
   }
 
-  private static String resource(String name) {
+  static String resource(String name) {
     try (InputStream in = StockHBase.class.getResourceAsStream(name)) {
       if (in == null) {
         throw new IllegalStateException(name + " is missing: build testkit with Maven");

@@ -124,6 +124,11 @@ public final class HLog implements AutoCloseable {
     }
   }
 
+  /** Has the next group start a new segment. */
+  public void requestRoll() {
+    chain.requestRoll();
+  }
+
   /** Removes the leading segments that checkpoints cover. */
   public void trim() throws IOException {
     synchronized (trimLock) {

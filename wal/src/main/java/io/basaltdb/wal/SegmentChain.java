@@ -32,6 +32,7 @@ final class SegmentChain implements Closeable {
   private final Queue<Long> spares = new ConcurrentLinkedQueue<>();
 
   private RootDirectory.@Nullable SegmentWriter writer;
+  private volatile boolean rollWanted;
   private long lastAttempted;
   private long number;
   private long salt;
@@ -50,7 +51,7 @@ final class SegmentChain implements Closeable {
 
   /** Appends a group. After a failure it may be called again, with the same group. */
   void write(Group group) throws IOException {
-    if (writer == null || length >= options.segmentBytes()) {
+    if (writer == null || rollWanted || length >= options.segmentBytes()) {
       roll();
     }
     int bytes = group.seal(salt + length);
@@ -63,7 +64,13 @@ final class SegmentChain implements Closeable {
     length += bytes;
   }
 
-  void roll() throws IOException {
+  /** Has the next write start a new segment. Any thread. */
+  void requestRoll() {
+    rollWanted = true;
+  }
+
+  private void roll() throws IOException {
+    rollWanted = false;
     if (writer != null && !options.force() && !root.remote()) {
       // The next header vouches for this segment's length.
       writer.write(new byte[0], 0, true);

@@ -1,0 +1,85 @@
+package io.basaltdb.wal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+final class LocalRootTest extends RootContract {
+  @Override
+  String location() {
+    return "file://" + scratch.resolve("a root");
+  }
+
+  @Test
+  void refusesOtherSchemes() {
+    assertThatThrownBy(() -> RootDirectory.open("s3://bucket/root"))
+        .hasMessageContaining("file: or hdfs:");
+    assertThatThrownBy(() -> RootDirectory.open("file://relative/root"))
+        .hasMessageContaining("file:///absolute/path");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void keepsRecordsOfEverySize(boolean force) throws Exception {
+    HLog log = log(force, 4 << 20);
+    TestWriter writer = new TestWriter(log, 1);
+    Random random = new Random(1);
+    List<byte[]> records = new ArrayList<>();
+    for (int size : new int[] {0, 1, 4060, 4096, 5, 1 << 20, (1 << 20) - 36, 9 << 20, 7, 70_000}) {
+      byte[] record = new byte[size];
+      random.nextBytes(record);
+      records.add(record);
+      writer.handle.append(records.size(), record, size);
+      writer.handle.commit();
+      writer.await(records.size());
+    }
+    List<byte[]> replayed = new ArrayList<>();
+    try (RecoveredLog recovered = recover()) {
+      recovered.replay(1, 0, (counter, record) -> replayed.add(record));
+    }
+    assertThat(Arrays.deepEquals(replayed.toArray(), records.toArray())).isTrue();
+  }
+
+  @Test
+  void groupsTheRecordsOfManyThreads() throws Exception {
+    HLog log = log(true, 64 << 10);
+    ExecutorService pool = Executors.newFixedThreadPool(8);
+    List<Callable<Long>> regions = new ArrayList<>();
+    for (int epoch = 1; epoch <= 8; epoch++) {
+      TestWriter writer = new TestWriter(log, epoch);
+      regions.add(() -> writer.write(300));
+    }
+    for (Future<Long> done : pool.invokeAll(regions)) {
+      assertThat(done.get()).isEqualTo(300);
+    }
+    pool.shutdown();
+    try (RecoveredLog recovered = recover()) {
+      for (int epoch = 1; epoch <= 8; epoch++) {
+        assertThat(TestWriter.replay(recovered, epoch, 0)).isEqualTo(300);
+      }
+    }
+  }
+
+  @Test
+  void aFailedLocalWriteEndsTheLog() throws Exception {
+    HLog log = log(true, 1 << 20);
+    TestWriter writer = new TestWriter(log, 1);
+    writer.write(1);
+    root.createDirectories("logs/server/" + LogFormat.segmentName(2));
+    log.requestRoll();
+    assertThatThrownBy(() -> writer.write(1)).hasMessageContaining("Cannot write the log server");
+    assertThat(failure.get()).isNotInstanceOf(FencedException.class);
+    assertThatThrownBy(() -> new TestWriter(log, 2).write(1)).isSameAs(failure.get());
+  }
+}
