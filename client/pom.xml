@@ -15,6 +15,22 @@
     <dependency>
       <groupId>io.basaltdb</groupId>
       <artifactId>basalt-proto</artifactId>
+      <!-- Only the servers' cell codecs use these. -->
+      <exclusions>
+        <exclusion>
+          <groupId>io.netty</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>io.airlift</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.zookeeper</groupId>
+      <artifactId>zookeeper-jute</artifactId>
+      <version>${zookeeper.version}</version>
     </dependency>
   </dependencies>
 </project>

@@ -1,5 +1,7 @@
 package io.basaltdb.server;
 
+import io.basaltdb.proto.SiteFile;
+import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -44,7 +46,12 @@ public final class Settings {
 
   /** Reads a file in Hadoop's configuration format and lays {@code overrides} over it. */
   public static Settings load(Path siteFile, Map<String, String> overrides) {
-    Map<String, String> values = SiteFile.read(siteFile);
+    Map<String, String> values;
+    try {
+      values = SiteFile.read(siteFile);
+    } catch (IOException e) {
+      throw new StartException(String.valueOf(e.getMessage()), e);
+    }
     values.putAll(overrides);
     return of(values);
   }

@@ -2,6 +2,7 @@ package io.basaltdb.client.rpc;
 
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicReference;
@@ -29,6 +30,7 @@ public final class Futures {
     } catch (CompletionException e) {
       Throwable cause = unwrap(e);
       if (cause instanceof IOException io) {
+        io.fillInStackTrace(); // The caller's frames say more than those of the reading thread.
         throw io;
       }
       if (cause instanceof RuntimeException runtime) {
@@ -36,6 +38,22 @@ public final class Futures {
       }
       throw e;
     }
+  }
+
+  /** The same, but an interrupt also cancels the future. */
+  public static <T> T awaitOrCancel(CompletableFuture<T> future) throws IOException {
+    try {
+      return await(future);
+    } catch (InterruptedIOException e) {
+      future.cancel(false);
+      throw e;
+    }
+  }
+
+  /** All the values, in order; or, once all have ended, one of the failures. */
+  public static <T> CompletableFuture<List<T>> all(List<CompletableFuture<T>> futures) {
+    return CompletableFuture.allOf(futures.toArray(CompletableFuture<?>[]::new))
+        .thenApply(unused -> futures.stream().map(CompletableFuture::join).toList());
   }
 
   /** The failure itself, without the wrapper that a chain of futures adds. */

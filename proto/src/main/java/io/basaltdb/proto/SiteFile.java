@@ -1,6 +1,7 @@
-package io.basaltdb.server;
+package io.basaltdb.proto;
 
 import java.io.IOException;
+import java.net.URL;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -17,13 +18,21 @@ import org.xml.sax.SAXParseException;
 import org.xml.sax.helpers.DefaultHandler;
 
 /** Reads Hadoop's XML configuration format. Of two properties with one name, the later wins. */
-final class SiteFile {
+public final class SiteFile {
   private SiteFile() {}
 
-  static Map<String, String> read(Path file) {
-    Element root = parse(file);
+  public static Map<String, String> read(Path file) throws IOException {
+    return read(file.toString(), file.toUri().toString());
+  }
+
+  public static Map<String, String> read(URL file) throws IOException {
+    return read(file.toString(), file.toString());
+  }
+
+  private static Map<String, String> read(String file, String uri) throws IOException {
+    Element root = parse(file, uri);
     if (!root.getTagName().equals("configuration")) {
-      throw new StartException(
+      throw new IOException(
           "%s starts with <%s>, not <configuration>.".formatted(file, root.getTagName()));
     }
     Map<String, String> values = new HashMap<>();
@@ -32,33 +41,32 @@ final class SiteFile {
       Element property = (Element) properties.item(i);
       String name = field(property, "name").orElse("").strip();
       if (name.isEmpty()) {
-        throw new StartException("%s: property number %d has no <name>.".formatted(file, i + 1));
+        throw new IOException("%s: property number %d has no <name>.".formatted(file, i + 1));
       }
       String value =
           field(property, "value")
               .orElseThrow(
-                  () ->
-                      new StartException("%s: property %s has no <value>.".formatted(file, name)));
+                  () -> new IOException("%s: property %s has no <value>.".formatted(file, name)));
       values.put(name, value);
     }
     return values;
   }
 
-  private static Element parse(Path file) {
+  private static Element parse(String file, String uri) throws IOException {
     try {
       DocumentBuilderFactory factory = DocumentBuilderFactory.newDefaultNSInstance();
       factory.setXIncludeAware(true);
       factory.setAttribute(XMLConstants.ACCESS_EXTERNAL_DTD, "file");
       DocumentBuilder builder = factory.newDocumentBuilder();
       builder.setErrorHandler(new DefaultHandler()); // The default one also prints.
-      return builder.parse(file.toFile()).getDocumentElement();
+      return builder.parse(uri).getDocumentElement();
     } catch (SAXParseException e) {
-      throw new StartException(
+      throw new IOException(
           "%s is not valid XML at line %d, column %d: %s"
               .formatted(file, e.getLineNumber(), e.getColumnNumber(), e.getMessage()),
           e);
     } catch (IOException | SAXException | ParserConfigurationException e) {
-      throw new StartException("Cannot read settings from %s: %s".formatted(file, e), e);
+      throw new IOException("Cannot read settings from %s: %s".formatted(file, e), e);
     }
   }
 

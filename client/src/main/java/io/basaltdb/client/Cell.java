@@ -1,0 +1,80 @@
+package io.basaltdb.client;
+
+/** One version of one column of one row, as slices of arrays. {@link CellUtil} copies them out. */
+public interface Cell {
+  /** A value, or one of the delete markers that a raw scan shows. */
+  enum Type {
+    Put(4),
+    Delete(8),
+    DeleteFamilyVersion(10),
+    DeleteColumn(12),
+    DeleteFamily(14);
+
+    private final byte code;
+
+    Type(int code) {
+      this.code = (byte) code;
+    }
+
+    public byte getCode() {
+      return code;
+    }
+
+    public static Type codeToType(byte code) {
+      for (Type type : values()) {
+        if (type.code == code) {
+          return type;
+        }
+      }
+      throw new IllegalArgumentException("Unknown cell type " + code);
+    }
+  }
+
+  byte[] getRowArray();
+
+  int getRowOffset();
+
+  short getRowLength();
+
+  byte[] getFamilyArray();
+
+  int getFamilyOffset();
+
+  byte getFamilyLength();
+
+  byte[] getQualifierArray();
+
+  int getQualifierOffset();
+
+  int getQualifierLength();
+
+  byte[] getValueArray();
+
+  int getValueOffset();
+
+  int getValueLength();
+
+  long getTimestamp();
+
+  byte getTypeByte();
+
+  default Type getType() {
+    return Type.codeToType(getTypeByte());
+  }
+
+  default byte[] getRow() {
+    return Bytes.copy(getRowArray(), getRowOffset(), getRowLength());
+  }
+
+  default byte[] getFamily() {
+    return Bytes.copy(getFamilyArray(), getFamilyOffset(), getFamilyLength());
+  }
+
+  default byte[] getQualifier() {
+    return Bytes.copy(getQualifierArray(), getQualifierOffset(), getQualifierLength());
+  }
+
+  default byte[] getValue() {
+    return Bytes.copy(getValueArray(), getValueOffset(), getValueLength());
+  }
+}

@@ -1,0 +1,151 @@
+package io.basaltdb.client;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import com.google.protobuf.MessageLite;
+import com.google.protobuf.Parser;
+import io.basaltdb.client.rpc.Futures;
+import io.basaltdb.client.rpc.RpcConnection;
+import io.basaltdb.proto.wire.MasterWire;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
+
+/**
+ * What all tables of a connection share: the sockets, what is known of the cluster, and nonces.
+ * Thread-safe.
+ */
+final class Cluster {
+  static final String CLIENT_SERVICE = "ClientService";
+  static final String ADMIN_SERVICE = "AdminService";
+  private static final String MASTER_SERVICE = "MasterService";
+  private static final Duration PROBE_TIME = Duration.ofSeconds(2);
+
+  private record Endpoint(String host, int port, String service) {}
+
+  final ClientSettings settings;
+  final Retries retries;
+  final KnownServer metaServer;
+
+  /** With a nonce, names one Increment, Append or procedure however often it is sent. */
+  final long nonceGroup = UUID.randomUUID().getLeastSignificantBits();
+
+  private final AtomicLong nonces = new AtomicLong();
+  private final KnownServer master;
+  private final Map<Endpoint, RpcConnection> connections = new ConcurrentHashMap<>();
+  private final Map<TableName, Regions> tables = new ConcurrentHashMap<>();
+  private volatile boolean closed;
+
+  Cluster(ClientSettings settings) {
+    this.settings = settings;
+    Registry registry =
+        settings.bootstrapServers().isEmpty()
+            ? new ZooKeeperRegistry(settings)
+            : new RpcRegistry(
+                settings.bootstrapServers(), server -> connection(server, "ClientMetaService"));
+    retries = new Retries(settings, registry::wasFound);
+    master = new KnownServer(() -> closed ? refuse() : registry.master());
+    metaServer = new KnownServer(() -> closed ? refuse() : registry.metaServer());
+  }
+
+  private static CompletableFuture<ServerName> refuse() {
+    return failedFuture(new DoNotRetryIOException("The connection is closed"));
+  }
+
+  long newNonce() {
+    return nonces.incrementAndGet();
+  }
+
+  Regions regions(TableName table) {
+    return tables.computeIfAbsent(table, name -> new Regions(this, name));
+  }
+
+  RpcConnection connection(ServerName server, String service) {
+    RpcConnection connection =
+        connections.computeIfAbsent(
+            new Endpoint(server.hostname(), server.port(), service),
+            at -> new RpcConnection(at.host, at.port, at.service, this::dropIfReplaced));
+    if (closed) {
+      connection.close();
+    }
+    return connection;
+  }
+
+  /** The time for one attempt of a call. */
+  long attemptMillis(Deadline deadline) {
+    return Math.min(settings.rpcMillis(), deadline.remainingMillis());
+  }
+
+  /** A call to whichever master is active, repeated until the deadline. */
+  <T> CompletableFuture<T> callMaster(String method, MessageLite request, Parser<T> reply) {
+    return retries.run(
+        method,
+        deadline ->
+            retries
+                .within(deadline, master.get(), "the search for the master")
+                .thenCompose(
+                    server ->
+                        connection(server, MASTER_SERVICE)
+                            .call(
+                                method, request, reply, Duration.ofMillis(attemptMillis(deadline))))
+                .whenComplete(
+                    (value, failure) -> {
+                      if (failure != null && Errors.mayHaveMoved(Futures.unwrap(failure))) {
+                        master.forget();
+                      }
+                    }));
+  }
+
+  /**
+   * A frozen or unplugged server breaks no socket. Rather than wait out their timeouts, its calls
+   * are sent elsewhere as soon as the cluster has given it up.
+   */
+  private void dropIfReplaced(RpcConnection silent) {
+    Predicate<ServerName> isSilent = server -> server.getHostAndPort().equals(silent.toString());
+    var request =
+        MasterWire.GetClusterStatusRequest.newBuilder()
+            .addOptions(MasterWire.Option.SERVERS_NAME)
+            .build();
+    master.forget();
+    var unused =
+        master
+            .get()
+            .thenCompose(
+                active ->
+                    isSilent.test(active)
+                        ? completedFuture(true)
+                        : connection(active, MASTER_SERVICE)
+                            .call(
+                                "GetClusterStatus",
+                                request,
+                                MasterWire.GetClusterStatusResponse.parser(),
+                                PROBE_TIME)
+                            .thenApply(
+                                reply ->
+                                    reply.getClusterStatus().getServersNameList().stream()
+                                        .map(ServerName::fromWire)
+                                        .anyMatch(isSilent)))
+            .thenAccept(
+                member -> {
+                  if (!member) {
+                    silent.disconnect(
+                        new IOException(silent + " does not answer, and has left the cluster"));
+                  }
+                });
+  }
+
+  boolean isClosed() {
+    return closed;
+  }
+
+  void close() {
+    closed = true;
+    connections.values().forEach(RpcConnection::close);
+  }
+}

@@ -1,0 +1,93 @@
+package io.basaltdb.client;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+
+/**
+ * The way to one cluster, for a whole program to share. Thread-safe. It connects at its first call.
+ */
+public final class Connection implements Closeable {
+  private static final Map<ClientSettings, Cluster> SHARED = new ConcurrentHashMap<>();
+
+  final Cluster cluster;
+
+  /** The writers that closing must flush. */
+  final Set<BufferedMutator> unflushed = ConcurrentHashMap.newKeySet();
+
+  private final Configuration conf;
+
+  Connection(
+      Iterable<Map.Entry<String, String>> settings, Function<ClientSettings, Cluster> clusters) {
+    conf = settings instanceof Configuration own ? own : new Configuration(settings);
+    cluster = clusters.apply(ClientSettings.of(conf));
+  }
+
+  /** For the classes that are made from a configuration. They never close it. */
+  static Connection shared(Iterable<Map.Entry<String, String>> conf) {
+    return new Connection(conf, settings -> SHARED.computeIfAbsent(settings, Cluster::new));
+  }
+
+  public Configuration getConfiguration() {
+    return conf;
+  }
+
+  public HTable getTable(TableName name) {
+    return new HTable(name, this);
+  }
+
+  public HTable getTable(String name) {
+    return getTable(TableName.valueOf(name));
+  }
+
+  public AsyncTable getAsyncTable(TableName name) {
+    return new AsyncTable(cluster, name);
+  }
+
+  public HBaseAdmin getAdmin() {
+    return new HBaseAdmin(this);
+  }
+
+  public RegionLocator getRegionLocator(TableName name) {
+    return new RegionLocator(cluster, name);
+  }
+
+  public BufferedMutator getBufferedMutator(TableName name) {
+    return getBufferedMutator(new BufferedMutatorParams(name));
+  }
+
+  public BufferedMutator getBufferedMutator(BufferedMutatorParams params) {
+    return new BufferedMutator(this, params);
+  }
+
+  public boolean isClosed() {
+    return cluster.isClosed();
+  }
+
+  /** Flushes buffered writes, then fails the calls that are still in flight. */
+  @Override
+  public void close() throws IOException {
+    IOException first = null;
+    try {
+      for (BufferedMutator mutator : unflushed) {
+        try {
+          mutator.close();
+        } catch (IOException e) {
+          if (first == null) {
+            first = e;
+          } else {
+            first.addSuppressed(e);
+          }
+        }
+      }
+    } finally {
+      cluster.close();
+    }
+    if (first != null) {
+      throw first;
+    }
+  }
+}

@@ -1,0 +1,21 @@
+package io.basaltdb.client;
+
+import java.util.List;
+import java.util.Map;
+
+/** Makes a configuration from the hbase-site.xml on the class path, if there is one. */
+public final class HBaseConfiguration {
+  private HBaseConfiguration() {}
+
+  public static Configuration create() {
+    return create(List.of());
+  }
+
+  /** The given settings win over the file's. */
+  public static Configuration create(Iterable<Map.Entry<String, String>> settings) {
+    Configuration conf = new Configuration();
+    conf.addResource("hbase-site.xml");
+    settings.forEach(entry -> conf.set(entry.getKey(), entry.getValue()));
+    return conf;
+  }
+}

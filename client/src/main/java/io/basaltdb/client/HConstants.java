@@ -1,0 +1,25 @@
+package io.basaltdb.client;
+
+/** Constants under the names that HBase programs use. */
+public final class HConstants {
+  /** The timestamp that stands for the server's time. */
+  public static final long LATEST_TIMESTAMP = Long.MAX_VALUE;
+
+  public static final int ALL_VERSIONS = Integer.MAX_VALUE;
+
+  /** The time to live of a family whose cells never expire. */
+  public static final int FOREVER = Integer.MAX_VALUE;
+
+  public static final int MAX_ROW_LENGTH = Short.MAX_VALUE;
+  public static final byte[] EMPTY_BYTE_ARRAY = {};
+  public static final byte[] EMPTY_START_ROW = {};
+  public static final byte[] EMPTY_END_ROW = {};
+  public static final String ZOOKEEPER_QUORUM = "hbase.zookeeper.quorum";
+  public static final String ZOOKEEPER_CLIENT_PORT = "hbase.zookeeper.property.clientPort";
+  public static final String ZOOKEEPER_ZNODE_PARENT = "zookeeper.znode.parent";
+  public static final String BOOTSTRAP_SERVERS = "hbase.client.bootstrap.servers";
+  public static final String HBASE_CLIENT_OPERATION_TIMEOUT = "hbase.client.operation.timeout";
+  public static final String HBASE_RPC_TIMEOUT_KEY = "hbase.rpc.timeout";
+
+  private HConstants() {}
+}

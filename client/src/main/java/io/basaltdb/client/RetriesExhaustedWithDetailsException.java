@@ -1,0 +1,56 @@
+package io.basaltdb.client;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Some actions of a batch failed. It holds each of them with its cause; the others succeeded. */
+public final class RetriesExhaustedWithDetailsException extends RetriesExhaustedException {
+  private static final long serialVersionUID = 1L;
+  private final transient List<Row> actions;
+  private final transient List<Throwable> causes;
+
+  RetriesExhaustedWithDetailsException(List<Row> actions, List<Throwable> causes) {
+    super(
+        "%d %s failed, the first on row '%s': %s"
+            .formatted(
+                actions.size(),
+                actions.size() == 1 ? "action" : "actions",
+                Bytes.toStringBinary(actions.get(0).getRow()),
+                causes.get(0).getMessage()));
+    this.actions = List.copyOf(actions);
+    this.causes = List.copyOf(causes);
+    initCause(causes.get(0));
+  }
+
+  /** Throws if any outcome is a Throwable. */
+  static void check(List<? extends Row> actions, Object[] outcomes)
+      throws RetriesExhaustedWithDetailsException {
+    List<Row> failed = new ArrayList<>();
+    List<Throwable> causes = new ArrayList<>();
+    for (int i = 0; i < outcomes.length; i++) {
+      if (outcomes[i] instanceof Throwable cause) {
+        failed.add(actions.get(i));
+        causes.add(cause);
+      }
+    }
+    if (!failed.isEmpty()) {
+      throw new RetriesExhaustedWithDetailsException(failed, causes);
+    }
+  }
+
+  public int getNumExceptions() {
+    return causes.size();
+  }
+
+  public List<Throwable> getCauses() {
+    return causes;
+  }
+
+  public Throwable getCause(int index) {
+    return causes.get(index);
+  }
+
+  public Row getRow(int index) {
+    return actions.get(index);
+  }
+}

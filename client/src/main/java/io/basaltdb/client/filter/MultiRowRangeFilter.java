@@ -1,0 +1,40 @@
+package io.basaltdb.client.filter;
+
+import com.google.protobuf.ByteString;
+import io.basaltdb.client.Bytes;
+import io.basaltdb.proto.wire.FilterWire;
+import java.util.List;
+
+/** Keeps the rows in any of several ranges, and seeks from one range to the next. */
+public final class MultiRowRangeFilter extends Filter {
+  /** A range of rows. An empty bound is no bound. */
+  public static final class RowRange {
+    private final FilterWire.RowRange wire;
+
+    public RowRange(String start, boolean includeStart, String stop, boolean includeStop) {
+      this(Bytes.toBytes(start), includeStart, Bytes.toBytes(stop), includeStop);
+    }
+
+    public RowRange(byte[] start, boolean includeStart, byte[] stop, boolean includeStop) {
+      if (stop.length > 0 && Bytes.compareTo(start, stop) > 0) {
+        throw new IllegalArgumentException(
+            "The range starts at '%s', after its end at '%s'"
+                .formatted(Bytes.toStringBinary(start), Bytes.toStringBinary(stop)));
+      }
+      wire =
+          FilterWire.RowRange.newBuilder()
+              .setStartRow(ByteString.copyFrom(start))
+              .setStartRowInclusive(includeStart)
+              .setStopRow(ByteString.copyFrom(stop))
+              .setStopRowInclusive(includeStop)
+              .build();
+    }
+  }
+
+  public MultiRowRangeFilter(List<RowRange> ranges) {
+    super(
+        FilterWire.MultiRowRangeFilter.newBuilder()
+            .addAllRowRangeList(ranges.stream().map(range -> range.wire).toList())
+            .build());
+  }
+}

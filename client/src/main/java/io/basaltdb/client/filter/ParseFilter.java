@@ -1,0 +1,25 @@
+package io.basaltdb.client.filter;
+
+import io.basaltdb.client.Bytes;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * Reads the filter language, such as {@code PrefixFilter('a') AND SKIP ValueFilter(!=,
+ * 'binary:0')}. SKIP and WHILE bind tightest, then AND, then OR. Text that it cannot read gets an
+ * IllegalArgumentException that names the place.
+ */
+public final class ParseFilter {
+  public Filter parseFilterString(String text) {
+    return parseFilterString(Bytes.toBytes(text));
+  }
+
+  public Filter parseFilterString(byte[] text) {
+    return new FilterParser(text).parse();
+  }
+
+  /** The names of the filters that the language knows. */
+  public Set<String> getSupportedFilters() {
+    return new TreeSet<>(FilterCall.FORMS.keySet());
+  }
+}
