@@ -19,6 +19,11 @@ public class CallException extends IOException {
     this.kind = kind;
   }
 
+  /** Whether a failure is one of these, of this kind. */
+  public static boolean is(Throwable failure, ErrorKind kind) {
+    return failure instanceof CallException call && call.kind == kind;
+  }
+
   public ErrorKind kind() {
     return kind;
   }

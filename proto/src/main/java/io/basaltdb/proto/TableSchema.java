@@ -114,6 +114,17 @@ public final class TableSchema {
     return -1;
   }
 
+  /** The family's position, or NO_SUCH_COLUMN_FAMILY. */
+  public int requireFamily(byte[] family) throws CallException {
+    int index = familyIndex(family);
+    if (index < 0) {
+      throw new CallException(
+          ErrorKind.NO_SUCH_COLUMN_FAMILY,
+          "Table %s has no column family %s".formatted(name(), Printable.of(family)));
+    }
+    return index;
+  }
+
   /** The name of the family at that place, in an array that is shared and must not be changed. */
   public byte[] familyName(int index) {
     return familyNames[index];

@@ -3,7 +3,6 @@ package io.basaltdb.store.query;
 import com.google.protobuf.ByteString;
 import io.basaltdb.proto.CallException;
 import io.basaltdb.proto.ErrorKind;
-import io.basaltdb.proto.Printable;
 import io.basaltdb.proto.TableSchema;
 import io.basaltdb.proto.wire.ClientWire.Column;
 import io.basaltdb.proto.wire.ClientWire.Get;
@@ -111,13 +110,7 @@ record Query(
       TableSchema schema, List<Column> columns) throws CallException {
     Map<Integer, SortedSet<byte[]>> byIndex = new TreeMap<>();
     for (Column column : columns) {
-      int index = schema.familyIndex(column.getFamily().toByteArray());
-      if (index < 0) {
-        throw new CallException(
-            ErrorKind.NO_SUCH_COLUMN_FAMILY,
-            "Table %s has no column family %s"
-                .formatted(schema.name(), Printable.of(column.getFamily())));
-      }
+      int index = schema.requireFamily(column.getFamily().toByteArray());
       SortedSet<byte[]> qualifiers =
           byIndex.computeIfAbsent(index, unused -> new TreeSet<>(Arrays::compareUnsigned));
       for (ByteString qualifier : column.getQualifierList()) {

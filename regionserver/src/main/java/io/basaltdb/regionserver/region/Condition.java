@@ -1,0 +1,32 @@
+package io.basaltdb.regionserver.region;
+
+import io.basaltdb.proto.wire.CommonWire.CompareType;
+import io.basaltdb.store.ReadMode;
+import io.basaltdb.store.RowSource;
+import java.io.IOException;
+
+/** What has to be true of a row for a write to it to happen. */
+public sealed interface Condition permits ColumnCondition, Condition.Matching {
+  /** Any test of a row. It sees the writes in flight, and may be run more than once. */
+  interface RowTest {
+    boolean test(RowSource source, byte[] row, ReadMode mode) throws IOException;
+  }
+
+  record Matching(RowTest test) implements Condition {}
+
+  /** Holds if {@code operand OP stored} is true of the column's newest cell in the time range. */
+  static Condition compare(
+      byte[] family,
+      byte[] qualifier,
+      CompareType operator,
+      byte[] operand,
+      long minTimestamp,
+      long maxTimestampExclusive) {
+    return new ColumnCondition(
+        family, qualifier, operator, operand, minTimestamp, maxTimestampExclusive);
+  }
+
+  static Condition matching(RowTest test) {
+    return new Matching(test);
+  }
+}

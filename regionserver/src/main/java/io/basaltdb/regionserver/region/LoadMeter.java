@@ -1,0 +1,53 @@
+package io.basaltdb.regionserver.region;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.concurrent.atomic.LongAdder;
+
+/** Counts a region's calls and samples their rows. Threads: any. */
+final class LoadMeter {
+  private static final int SAMPLES = 128;
+  private static final int CALLS_PER_SAMPLE = 32;
+
+  private final LongAdder reads = new LongAdder();
+  private final LongAdder writes = new LongAdder();
+  private final AtomicReferenceArray<byte[]> rows = new AtomicReferenceArray<>(SAMPLES);
+
+  void countScan() {
+    reads.increment();
+  }
+
+  void countRead(byte[] row) {
+    reads.increment();
+    sample(row);
+  }
+
+  void countWrite(byte[] row) {
+    writes.increment();
+    sample(row);
+  }
+
+  RegionLoad load() {
+    List<byte[]> sampled = new ArrayList<>();
+    for (int i = 0; i < SAMPLES; i++) {
+      byte[] row = rows.get(i);
+      if (row != null) {
+        sampled.add(row);
+      }
+    }
+    sampled.sort(Arrays::compareUnsigned);
+    Optional<byte[]> median = sampled.stream().skip(sampled.size() / 2).findFirst();
+    return new RegionLoad(reads.sum(), writes.sum(), median);
+  }
+
+  private void sample(byte[] row) {
+    int slot = ThreadLocalRandom.current().nextInt(SAMPLES * CALLS_PER_SAMPLE);
+    if (slot < SAMPLES) {
+      rows.lazySet(slot, row);
+    }
+  }
+}

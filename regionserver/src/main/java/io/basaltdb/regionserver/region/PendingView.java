@@ -1,0 +1,135 @@
+package io.basaltdb.regionserver.region;
+
+import io.basaltdb.proto.CellView;
+import io.basaltdb.proto.RegionInfo;
+import io.basaltdb.proto.TableSchema;
+import io.basaltdb.store.CellCursor;
+import io.basaltdb.store.Edit;
+import io.basaltdb.store.Nonce;
+import io.basaltdb.store.ReadMode;
+import io.basaltdb.store.ReadScope;
+import io.basaltdb.store.RegionStore;
+import io.basaltdb.store.RowCursor;
+import io.basaltdb.store.RowRange;
+import io.basaltdb.store.RowSource;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One row as it will be when the edits in flight for it have been applied. */
+final class PendingView implements RowSource {
+  private final RegionStore store;
+  private final byte[] row;
+  private final List<Edit> pending;
+  private final ReadMode mode;
+
+  PendingView(RegionStore store, byte[] row, List<Edit> pending, ReadMode mode) {
+    this.store = store;
+    this.row = row;
+    this.pending = pending;
+    this.mode = mode;
+  }
+
+  @Override
+  public RegionInfo info() {
+    return store.info();
+  }
+
+  @Override
+  public TableSchema schema() {
+    return store.schema();
+  }
+
+  @Override
+  public RowCursor row(byte[] wanted, ReadScope scope, ReadMode wantedMode) throws IOException {
+    return store.row(wanted, scope, wantedMode, pending);
+  }
+
+  @Override
+  public RowCursor rows(RowRange range, ReadScope scope, ReadMode wantedMode) {
+    throw new UnsupportedOperationException("A write reads only its own row");
+  }
+
+  boolean passes(Condition.RowTest test) throws IOException {
+    return test.test(this, row, mode);
+  }
+
+  /** What the call with this nonce was answered, or null if this is its first arrival. */
+  @Nullable List<CellView> resultsFor(Nonce nonce) throws IOException {
+    for (Edit edit : pending) {
+      List<CellView> results = edit.resultsFor(nonce, row);
+      if (results != null) {
+        return results;
+      }
+    }
+    return store.resultsFor(nonce, row, mode);
+  }
+
+  /**
+   * For each of these cells, which are sorted by column, a copy of the newest stored cell of that
+   * column in the time range, or null.
+   *
+   * @param successive whether a column named again gets its next older version, with no values
+   */
+  List<@Nullable CellView> newest(
+      List<CellView> columns, long minTimestamp, long maxTimestampExclusive, boolean successive)
+      throws IOException {
+    List<@Nullable CellView> found = new ArrayList<>(columns.size());
+    while (found.size() < columns.size()) {
+      byte[] family = columns.get(found.size()).family;
+      ReadScope.Family range =
+          new ReadScope.Family(schema().familyIndex(family), minTimestamp, maxTimestampExclusive);
+      try (RowCursor cursor = row(row, new ReadScope(List.of(range), false, true), mode)) {
+        ColumnFinder finder = new ColumnFinder(cursor.next() ? cursor.cells(0) : null, range);
+        do {
+          found.add(finder.find(columns.get(found.size()), successive));
+        } while (found.size() < columns.size()
+            && Arrays.equals(columns.get(found.size()).family, family));
+      }
+    }
+    return found;
+  }
+
+  /** Looks up columns in rising order. It may have read one cell past the last it was asked for. */
+  private static final class ColumnFinder {
+    private final ReadScope.Family range;
+    private @Nullable CellCursor cells;
+    private @Nullable CellView current;
+
+    ColumnFinder(@Nullable CellCursor cells, ReadScope.Family range) {
+      this.cells = cells;
+      this.range = range;
+    }
+
+    @Nullable CellView find(CellView column, boolean successive) throws IOException {
+      CellCursor cursor = cells;
+      if (cursor == null) {
+        return null;
+      }
+      long maxTimestamp = range.maxTimestampExclusive() - 1;
+      CellView cell = current;
+      int order = cell == null ? -1 : cell.compareQualifier(column);
+      if (order < 0 || (order == 0 && cell != null && cell.timestamp > maxTimestamp)) {
+        cursor.seek(column.qualifier(), maxTimestamp);
+        cell = cursor.next();
+      }
+      current = cell;
+      if (cell == null) {
+        cells = null;
+        return null;
+      }
+      if (cell.compareQualifier(column) != 0 || cell.timestamp < range.minTimestamp()) {
+        return null;
+      }
+      if (successive) {
+        current = null;
+        return CellView.of(
+            cell.row, cell.family, CellView.NO_BYTES, cell.timestamp, cell.type, CellView.NO_BYTES);
+      }
+      cursor.loadValue();
+      return cell.copy();
+    }
+  }
+}

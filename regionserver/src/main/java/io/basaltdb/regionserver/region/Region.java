@@ -1,0 +1,188 @@
+package io.basaltdb.regionserver.region;
+
+import io.basaltdb.proto.CellView;
+import io.basaltdb.proto.RegionInfo;
+import io.basaltdb.proto.TableSchema;
+import io.basaltdb.store.Edit;
+import io.basaltdb.store.ReadMode;
+import io.basaltdb.store.ReadScope;
+import io.basaltdb.store.RegionStore;
+import io.basaltdb.store.RowCursor;
+import io.basaltdb.store.RowRange;
+import io.basaltdb.store.RowSource;
+import io.basaltdb.wal.RegionLog;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongFunction;
+
+/**
+ * A region that is serving: its store, and the path of its writes. A write is checked, stamped,
+ * logged, forced with its group, applied and answered, and no thread waits for it on the way.
+ *
+ * <p>Threads: any.
+ */
+public final class Region {
+  private final RegionStore store;
+  private final RegionServices services;
+  private final WriteChecks checks;
+  private final Sequencer sequencer;
+  private final LoadMeter meter = new LoadMeter();
+  private final RowSource reads = new MeteredReads();
+
+  /** Takes over a store whose epoch has begun. */
+  public Region(RegionStore store, RegionLog log, RegionServices services) {
+    this.store = store;
+    this.services = services;
+    checks = new WriteChecks(store, services.maxCellBytes());
+    sequencer = new Sequencer(store, log, services, checks);
+    store.foldOn(services.folds());
+  }
+
+  public RegionStore store() {
+    return store;
+  }
+
+  /** The store, with its reads counted. */
+  public RowSource reads() {
+    return reads;
+  }
+
+  /**
+   * Starts writes that each succeed or fail alone. It neither waits nor throws.
+   *
+   * @param done runs once, on any thread, when all have their outcome; keep it short
+   */
+  public void write(List<RowWrite> writes, Runnable done) {
+    List<RowWrite> accepted = new ArrayList<>(writes.size());
+    for (RowWrite write : writes) {
+      try {
+        services.admission().admit((int) Math.min(checks.check(write), Integer.MAX_VALUE));
+        meter.countWrite(write.row());
+        accepted.add(write);
+      } catch (IOException e) {
+        write.failure = e;
+      }
+    }
+    if (accepted.isEmpty()) {
+      done.run();
+    } else {
+      sequencer.submit(accepted, new WriteCall(accepted.size(), done));
+    }
+  }
+
+  /** Call it after a burst of writes, which then share one force of the log. */
+  public void commit() {
+    sequencer.commit();
+  }
+
+  /**
+   * Writes Puts and Deletes of any rows as one, and waits for that. Increments and conditions do not
+   * see them while they are in flight, so a region takes either these or those.
+   */
+  public void writeAtomically(List<Mutation> mutations) throws IOException {
+    Map<ByteBuffer, List<CellView>> rows = new LinkedHashMap<>();
+    for (Mutation mutation : mutations) {
+      checks.check(mutation);
+      if (WriteChecks.readsRow(mutation)) {
+        throw new IllegalArgumentException("A write of several rows cannot depend on them");
+      }
+      rows.computeIfAbsent(ByteBuffer.wrap(mutation.row), row -> new ArrayList<>())
+          .addAll(mutation.cells);
+    }
+    writeAndWait(
+        mutations,
+        moment -> {
+          Edit edit = new Edit(moment);
+          rows.forEach((row, cells) -> store.addTo(edit, row.array(), cells));
+          return edit;
+        });
+  }
+
+  /** Refuses later writes. Completes when all that were accepted are applied. */
+  public CompletableFuture<Void> stopWrites() {
+    CompletableFuture<Void> drained = new CompletableFuture<>();
+    RowWrite last = new RowWrite(List.of());
+    Runnable report =
+        () -> {
+          if (last.failure == null) {
+            drained.complete(null);
+          } else {
+            drained.completeExceptionally(last.failure);
+          }
+        };
+    sequencer.stop(last, new WriteCall(1, report));
+    sequencer.commit();
+    return drained;
+  }
+
+  public boolean sweepDue() {
+    return store.sweepDue();
+  }
+
+  /** Gives back the space of what is dead by now, if that is due. Slow; closing the store ends it. */
+  public void sweep() throws IOException {
+    boolean rowsAreDue = store.rowSweepDue();
+    // The store judges as of its last edit, so an empty one brings it up to the present.
+    writeAndWait(List.of(), Edit::new);
+    store.expireNonces();
+    if (rowsAreDue) {
+      store.sweep(false);
+    }
+  }
+
+  /** Ends every delete marker, and rewrites the files without them and all that is dead. */
+  public void majorCompact() throws IOException {
+    writeAndWait(List.of(), Edit::endingMarkers);
+    store.sweep(true);
+  }
+
+  public RegionLoad load() {
+    return meter.load();
+  }
+
+  private void writeAndWait(List<Mutation> mutations, LongFunction<Edit> maker) throws IOException {
+    CompletableFuture<Void> done = new CompletableFuture<>();
+    RowWrite write = new RowWrite(mutations);
+    WriteCall call = new WriteCall(1, () -> done.complete(null));
+    while (!sequencer.submitEdit(write, maker, call)) {
+      LockSupport.parkNanos(TimeUnit.MICROSECONDS.toNanos(300));
+    }
+    sequencer.commit();
+    done.join();
+    if (write.failure != null) {
+      throw write.failure;
+    }
+  }
+
+  private final class MeteredReads implements RowSource {
+    @Override
+    public RegionInfo info() {
+      return store.info();
+    }
+
+    @Override
+    public TableSchema schema() {
+      return store.schema();
+    }
+
+    @Override
+    public RowCursor row(byte[] row, ReadScope scope, ReadMode mode) throws IOException {
+      RowCursor cursor = store.row(row, scope, mode);
+      meter.countRead(row);
+      return cursor;
+    }
+
+    @Override
+    public RowCursor rows(RowRange range, ReadScope scope, ReadMode mode) throws IOException {
+      meter.countScan();
+      return store.rows(range, scope, mode);
+    }
+  }
+}

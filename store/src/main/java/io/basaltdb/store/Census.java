@@ -1,0 +1,66 @@
+package io.basaltdb.store;
+
+import io.basaltdb.proto.CellType;
+
+/** What folds found alive: how much, and how soon it will expire. */
+final class Census {
+  /** A sweep is worth its cost once this share of the bytes has expired. */
+  private static final int EXPIRED_SHARE_DIVISOR = 5;
+
+  private final long startMillis;
+
+  /** Bytes by the bit length of the milliseconds that they have left. */
+  private final long[] expiringBytes = new long[Long.SIZE];
+
+  private long rows;
+  private long bytes;
+
+  Census(long moment) {
+    startMillis = Moments.millis(moment);
+  }
+
+  void addHead(byte[] row, int headBytes) {
+    if (headBytes > 0) {
+      rows++;
+      bytes += row.length + headBytes;
+    }
+  }
+
+  /** Counts a live cell. Its bytes may be in a head, which is counted as a whole. */
+  void addCell(StoredCell cell, RetentionRules rules, boolean inHead) {
+    if (!inHead || cell.isLarge()) {
+      bytes += cell.sizeBytes();
+    }
+    long expiry = rules.expiry(cell.timestamp);
+    if (cell.type == CellType.PUT) {
+      expiry = Math.min(expiry, Moments.expiry(cell.timestamp, cell.ttlMillis));
+    } else if (!rules.keepsDeleted()) {
+      expiry = Math.min(expiry, rules.graceEnd(cell.birth));
+    }
+    // What is alive past its expiry is held by MIN_VERSIONS, and time will not free it.
+    long leftMillis = Moments.millis(expiry) - startMillis;
+    if (expiry != Moments.FOREVER && leftMillis > 0) {
+      expiringBytes[Long.SIZE - Long.numberOfLeadingZeros(leftMillis)] += cell.sizeBytes();
+    }
+  }
+
+  long rows() {
+    return rows;
+  }
+
+  long bytes() {
+    return bytes;
+  }
+
+  /** When enough will have expired for another sweep; Long.MAX_VALUE if never. */
+  long sweepAgainMillis() {
+    long expired = 0;
+    for (int bits = 0; bits < expiringBytes.length; bits++) {
+      expired += expiringBytes[bits];
+      if (expired > bytes / EXPIRED_SHARE_DIVISOR) {
+        return startMillis + (1L << bits);
+      }
+    }
+    return Long.MAX_VALUE;
+  }
+}

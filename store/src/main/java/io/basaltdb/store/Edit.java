@@ -1,0 +1,174 @@
+package io.basaltdb.store;
+
+import io.basaltdb.proto.CellView;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One atomic change to a store, which is also one log record. It holds resolved cells only, so
+ * applying it reads nothing and a replay gives the same result.
+ */
+public final class Edit {
+  private static final int VERSION = 1;
+  private static final int ENDS_MARKERS = 1;
+  private static final int HAS_NONCE = 2;
+
+  /** A run to append to a row's head. */
+  static final class Append {
+    final int familyId;
+    final byte[] row;
+    final byte[] run;
+
+    Append(int familyId, byte[] row, byte[] run) {
+      this.familyId = familyId;
+      this.row = row;
+      this.run = run;
+    }
+  }
+
+  private final long moment;
+  private final boolean endsMarkers;
+  private final List<Append> appends = new ArrayList<>(1);
+  private @Nullable Nonce nonce;
+  private byte[] nonceResults = CellView.NO_BYTES;
+  private long sizeBytes;
+
+  /** An edit that so far only moves the store's time on. */
+  public Edit(long moment) {
+    this(moment, false);
+  }
+
+  private Edit(long moment, boolean endsMarkers) {
+    this.moment = moment;
+    this.endsMarkers = endsMarkers;
+  }
+
+  /** Ends the grace of every earlier delete marker. It must be applied in a group of its own. */
+  public static Edit endingMarkers(long moment) {
+    return new Edit(moment, true);
+  }
+
+  public long moment() {
+    return moment;
+  }
+
+  public boolean endsMarkers() {
+    return endsMarkers;
+  }
+
+  public long sizeBytes() {
+    return sizeBytes;
+  }
+
+  public boolean changes(byte[] row) {
+    for (int i = 0; i < appends.size(); i++) {
+      if (Arrays.equals(appends.get(i).row, row)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Has the store remember that this nonce was used, and what its caller was answered. */
+  public void remember(Nonce usedNonce, List<CellView> results) {
+    nonce = usedNonce;
+    nonceResults = Nonces.encode(results);
+    sizeBytes += nonceResults.length;
+  }
+
+  /** The results that were remembered, if this edit carries the nonce. */
+  public @Nullable List<CellView> resultsFor(Nonce wanted, byte[] row) {
+    return wanted.equals(nonce) ? Nonces.decode(nonceResults, row) : null;
+  }
+
+  /** Replaces the sink's contents with the log record. */
+  public void encode(ByteSink out) {
+    out.clear();
+    out.putByte(VERSION)
+        .putByte((endsMarkers ? ENDS_MARKERS : 0) | (nonce == null ? 0 : HAS_NONCE));
+    out.putLong(moment);
+    if (nonce != null) {
+      out.putLong(nonce.group()).putLong(nonce.value()).putSized(nonceResults);
+    }
+    for (int i = 0; i < appends.size(); i++) {
+      Append append = appends.get(i);
+      out.putVarint(append.familyId).putSized(append.row).putSized(append.run);
+    }
+  }
+
+  static Edit decode(byte[] record) throws IOException {
+    ByteSource in = new ByteSource(record);
+    int version = in.getByte();
+    if (version != VERSION) {
+      throw new IOException(
+          "A log record has format " + version + ", which needs a newer release of Basalt");
+    }
+    int flags = in.getByte();
+    Edit edit = new Edit(in.getLong(), (flags & ENDS_MARKERS) != 0);
+    if ((flags & HAS_NONCE) != 0) {
+      edit.nonce = new Nonce(in.getLong(), in.getLong());
+      edit.nonceResults = in.getSized();
+    }
+    while (in.hasMore()) {
+      edit.add(new Append(in.getVarint(), in.getSized(), in.getSized()));
+    }
+    return edit;
+  }
+
+  /** Adds cells of one family of a row. Of two with the same coordinates, the later wins. */
+  void add(Family family, byte[] row, List<CellView> cells) {
+    CellView[] sorted = cells.toArray(new CellView[0]);
+    Arrays.sort(sorted, this::compare);
+    int capacityBytes = 0;
+    for (CellView cell : sorted) {
+      capacityBytes += cell.qualifierLength + cell.valueLength + 2 * Long.BYTES;
+    }
+    RunWriter run = new RunWriter(moment, capacityBytes);
+    for (int i = 0; i < sorted.length; i++) {
+      if (i + 1 < sorted.length && sorted[i].compareQualifier(sorted[i + 1]) == 0) {
+        run.flag(RowFormat.UNCOUNTED_VERSIONS);
+        if (compare(sorted[i], sorted[i + 1]) == 0) {
+          continue;
+        }
+      }
+      run.add(sorted[i], timestamp(sorted[i]), moment);
+    }
+    add(new Append(family.id(), row, run.finish()));
+  }
+
+  List<Append> appends() {
+    return appends;
+  }
+
+  @Nullable Nonce nonce() {
+    return nonce;
+  }
+
+  byte[] nonceResults() {
+    return nonceResults;
+  }
+
+  private void add(Append append) {
+    appends.add(append);
+    sizeBytes += append.row.length + append.run.length;
+  }
+
+  private long timestamp(CellView cell) {
+    return cell.timestamp == CellView.LATEST_TIMESTAMP ? Moments.millis(moment) : cell.timestamp;
+  }
+
+  /** The order within a run: family markers, then the rest, each in cell order. */
+  private int compare(CellView left, CellView right) {
+    int order = Boolean.compare(right.type.coversFamily(), left.type.coversFamily());
+    if (order == 0) {
+      order = left.compareQualifier(right);
+    }
+    if (order == 0) {
+      order = Long.compare(timestamp(right), timestamp(left));
+    }
+    return order != 0 ? order : right.type.compareTo(left.type);
+  }
+}

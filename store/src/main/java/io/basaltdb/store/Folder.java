@@ -1,0 +1,105 @@
+package io.basaltdb.store;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rewrites a head as one run without its dead cells, or has it spilled. No fold changes an answer.
+ *
+ * <p>A fold judges a row as of the last applied write and not the wall clock, since a write that is
+ * still in flight has its place in history before now.
+ *
+ * <p>Threads: any. Folds are planned with no lock; of two that race for a head, one fails.
+ */
+final class Folder {
+  private final StoreWriter writer;
+  private final Spiller spiller;
+  private final int spillBytes;
+
+  Folder(Database database, StoreWriter writer) {
+    this.writer = writer;
+    spiller = new Spiller(database, writer);
+    spillBytes = database.resources().limits().spillBytes();
+  }
+
+  /** Whether {@link #fold} takes little time, and so may be tried by a reader. */
+  boolean isQuick(Head head) {
+    return head.spill == null && head.length <= 2 * spillBytes;
+  }
+
+  /**
+   * Folds a head that the view has read. Returns false if it was not done: another fold came first,
+   * or it would have had to wait.
+   *
+   * @param census if given, it counts what is left, and a spilled row loses its dead cells too
+   */
+  boolean fold(
+      ReadView view, Family family, byte[] row, Head head, @Nullable Census census, boolean mayWait)
+      throws IOException {
+    long moment = Math.max(view.appliedMoment(), head.lastMoment);
+    if (head.spill != null) {
+      return mayWait && spiller.spill(view, family, row, head, moment, census);
+    }
+    List<Era> eras = view.eras(family);
+    Survivors survivors = Survivors.of(head, null, eras, moment, true);
+    RunWriter run = new RunWriter(moment, Math.min(head.length, spillBytes) + Long.BYTES);
+    survivors.familyMarkers().forEach(run::add);
+    for (StoredCell cell = survivors.cells().next();
+        cell != null;
+        cell = survivors.cells().next()) {
+      run.add(cell);
+    }
+    byte[] folded = run.cellCount() == 0 ? new byte[0] : run.finish();
+    boolean unchanged = head.runCount == 1 && head.cellCount() == run.cellCount();
+    if (!unchanged) {
+      List<byte[]> deadValues = deadLargeValues(row, head, eras, moment);
+      StoreWriter.Changes deletions =
+          batch -> {
+            for (byte[] key : deadValues) {
+              batch.delete(family.handle(), key);
+            }
+          };
+      if (!writer.replaceHead(view, family, row, head, folded, deletions, mayWait)) {
+        return false;
+      }
+    }
+    if (folded.length > spillBytes) {
+      Head result = unchanged ? head : new Head(folded);
+      return mayWait && spiller.spill(view, family, row, result, moment, census);
+    }
+    if (census != null && folded.length > 0) {
+      count(new Head(folded), row, family, census);
+    }
+    return true;
+  }
+
+  /** Counts a head that holds nothing dead. */
+  static void count(Head head, byte[] row, Family family, Census census) throws IOException {
+    census.addHead(row, head.length);
+    if (head.flags() != 0 || family.rules().hasTtl()) {
+      head.familyMarkers().forEach(marker -> census.addCell(marker, family.rules(), true));
+      StoredCursor cells = head.cells(null);
+      for (StoredCell cell = cells.next(); cell != null; cell = cells.next()) {
+        census.addCell(cell, family.rules(), true);
+      }
+    }
+  }
+
+  private static List<byte[]> deadLargeValues(byte[] row, Head head, List<Era> eras, long moment)
+      throws IOException {
+    if (!head.has(RowFormat.LARGE_VALUES)) {
+      return List.of();
+    }
+    List<byte[]> keys = new ArrayList<>();
+    DeadCells cells =
+        new DeadCells(head.cells(null), Survivors.of(head, null, eras, moment, true).cells());
+    for (StoredCell cell = cells.next(); cell != null; cell = cells.next()) {
+      if (cell.isLarge() && !cells.isAlive()) {
+        keys.add(KeySpace.largeValueKey(row, cell));
+      }
+    }
+    return keys;
+  }
+}

@@ -1,0 +1,120 @@
+package io.basaltdb.store;
+
+import io.basaltdb.proto.CallException;
+import io.basaltdb.proto.ErrorKind;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The value under a row's key in one family: runs of sorted cells, oldest run first. */
+final class Head {
+  final byte[] array;
+  final int length;
+  final int runCount;
+  final long lastMoment;
+
+  /** Retention rules that ended by this moment do not concern the row. */
+  final long firstMoment;
+
+  final @Nullable Spill spill;
+  private final int flags;
+  private final int appendedFlags;
+
+  Head(byte[] array) throws IOException {
+    this(array, array.length);
+  }
+
+  Head(byte[] array, int length) throws IOException {
+    this.array = array;
+    this.length = length;
+    int runs = 0;
+    int laterFlags = 0;
+    int last = 0;
+    for (int run = 0; run < length; run = end(run)) {
+      if (array[run] != RowFormat.VERSION) {
+        throw new CallException(
+            ErrorKind.DO_NOT_RETRY,
+            "A row is stored in format " + array[run] + ", which needs a newer release of Basalt");
+      }
+      laterFlags |= runs++ == 0 ? 0 : RowFormat.flagsOfRun(array, run);
+      last = run;
+    }
+    runCount = runs;
+    appendedFlags = laterFlags;
+    flags = RowFormat.flagsOfRun(array, 0) | laterFlags;
+    lastMoment = moment(last);
+    spill =
+        (flags & RowFormat.SPILLED) == 0
+            ? null
+            : Spill.read(new ByteSource(array, RowFormat.RUN_HEADER_BYTES, length));
+    firstMoment = spill == null ? moment(0) : spill.judgedMoment();
+  }
+
+  int flags() {
+    return flags;
+  }
+
+  /** Whether any run has any of these {@link RowFormat} flags. */
+  boolean has(int anyOf) {
+    return (flags & anyOf) != 0;
+  }
+
+  /** Whether a delete of the family may have left a spilled row full of dead cells. */
+  boolean awaitsPurge() {
+    return spill != null && (appendedFlags & RowFormat.FAMILY_MARKERS) != 0;
+  }
+
+  /** The cells of all runs, with the row's spilled cells if they are given. No family markers. */
+  StoredCursor cells(@Nullable StoredCursor spilled) {
+    if (runCount == 1 && spilled == null) {
+      return reader(0);
+    }
+    StoredCursor[] sources = new StoredCursor[runCount + (spilled == null ? 0 : 1)];
+    int count = 0;
+    for (int run = 0; run < length; run = end(run)) {
+      sources[count++] = reader(run);
+    }
+    if (spilled != null) {
+      sources[count] = spilled;
+    }
+    return new MergingCursor(sources);
+  }
+
+  /** In cell order. They stay in the head when a row spills, since every column needs them. */
+  List<StoredCell> familyMarkers() {
+    if (!has(RowFormat.FAMILY_MARKERS)) {
+      return List.of();
+    }
+    List<StoredCell> markers = new ArrayList<>();
+    for (int run = 0; run < length; run = end(run)) {
+      reader(run).readFamilyMarkers(markers);
+    }
+    markers.sort(StoredCell::compareTo);
+    return markers;
+  }
+
+  /** How many cells the runs hold, family markers included. */
+  int cellCount() throws IOException {
+    int count = familyMarkers().size();
+    for (StoredCursor cells = cells(null); cells.next() != null; ) {
+      count++;
+    }
+    return count;
+  }
+
+  private RunReader reader(int run) {
+    int spillBytes = (RowFormat.flagsOfRun(array, run) & RowFormat.SPILLED) == 0 ? 0 : Spill.BYTES;
+    int start = run + RowFormat.RUN_HEADER_BYTES + spillBytes;
+    return new RunReader(new ByteSource(array, start, end(run)), moment(run));
+  }
+
+  private long moment(int run) {
+    return (long) ByteSource.LONG.get(array, run + 2);
+  }
+
+  private int end(int run) {
+    int body = run + RowFormat.RUN_HEADER_BYTES;
+    return body + (int) ByteSource.INT.get(array, body - Integer.BYTES);
+  }
+}

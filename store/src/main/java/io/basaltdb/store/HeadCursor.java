@@ -1,0 +1,63 @@
+package io.basaltdb.store;
+
+import io.basaltdb.proto.CellView;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** The part of a row cursor that turns the current row's heads into cells. */
+abstract class HeadCursor implements RowCursor {
+  final ReadView view;
+  final Family[] families;
+
+  /** The current row, which a subclass moves. */
+  byte[] row = CellView.NO_BYTES;
+
+  private final ReadScope scope;
+  private final @Nullable LiveCells[] open;
+
+  HeadCursor(ReadView view, ReadScope scope) {
+    this.view = view;
+    this.scope = scope;
+    families = new Family[scope.families().size()];
+    for (int i = 0; i < families.length; i++) {
+      families[i] = view.database().families().get(scope.families().get(i).index());
+    }
+    open = new LiveCells[families.length];
+  }
+
+  /** The current row's head in this family of the scope, if it has one. */
+  abstract @Nullable Head head(int familyIndex) throws IOException;
+
+  @Override
+  public final byte[] row() {
+    return row;
+  }
+
+  @Override
+  public final CellCursor cells(int familyIndex) throws IOException {
+    LiveCells previous = open[familyIndex];
+    if (previous != null) {
+      previous.close();
+    }
+    LiveCells cells =
+        new LiveCells(
+            view,
+            families[familyIndex],
+            row,
+            head(familyIndex),
+            scope.families().get(familyIndex),
+            scope.raw());
+    open[familyIndex] = cells;
+    return cells;
+  }
+
+  @Override
+  public final void allowBlocking() {
+    view.allowBlocking();
+  }
+
+  @Override
+  public final void close() {
+    view.close();
+  }
+}

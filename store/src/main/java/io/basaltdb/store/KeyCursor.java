@@ -1,0 +1,158 @@
+package io.basaltdb.store;
+
+import io.basaltdb.proto.CellView;
+import java.io.IOException;
+import java.util.Arrays;
+import org.rocksdb.ColumnFamilyHandle;
+import org.rocksdb.ReadOptions;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.RocksIterator;
+import org.rocksdb.Slice;
+
+/**
+ * A bounded RocksDB iterator that reads into reused arrays and never takes an error for the end.
+ */
+final class KeyCursor implements AutoCloseable {
+  /** A cursor keeps no array larger than this from one entry to the next. */
+  private static final int REUSED_BYTES = 256 << 10;
+
+  private final ReadView view;
+  private final ColumnFamilyHandle handle;
+  private final Slice lower;
+  private final Slice upper;
+  private ReadOptions options;
+  private RocksIterator iterator;
+  private boolean valid;
+  private boolean stale;
+  private byte[] key = new byte[64];
+  private int keyLength;
+  private byte[] value = CellView.NO_BYTES;
+
+  KeyCursor(ReadView view, ColumnFamilyHandle handle, byte[] lowerKey, byte[] upperKey) {
+    this.view = view;
+    this.handle = handle;
+    lower = new Slice(lowerKey);
+    upper = new Slice(upperKey);
+    options = newOptions();
+    iterator = view.database().rocks().newIterator(handle, options);
+  }
+
+  /** Moves to the first key at or after the target. */
+  boolean seek(byte[] target) throws IOException {
+    current().seek(target);
+    return arrive();
+  }
+
+  /** Moves to the last key at or before the target. */
+  boolean seekBack(byte[] target) throws IOException {
+    current().seekForPrev(target);
+    return arrive();
+  }
+
+  boolean next() throws IOException {
+    if (valid) {
+      positioned().next();
+      arrive();
+    }
+    return valid;
+  }
+
+  boolean previous() throws IOException {
+    if (valid) {
+      positioned().prev();
+      arrive();
+    }
+    return valid;
+  }
+
+  boolean isValid() {
+    return valid;
+  }
+
+  byte[] key() {
+    return key;
+  }
+
+  int keyLength() {
+    return keyLength;
+  }
+
+  byte[] copyKey(int from) {
+    return Arrays.copyOfRange(key, from, keyLength);
+  }
+
+  /** Reads the current entry's value into {@link #value} and returns its length. */
+  int loadValue() throws IOException {
+    positioned();
+    if (value.length == 0 || value.length > REUSED_BYTES) {
+      value = iterator.value();
+      return value.length;
+    }
+    int length = iterator.value(value);
+    if (length > value.length) {
+      value = new byte[length + length / 4];
+      iterator.value(value);
+    }
+    return length;
+  }
+
+  byte[] value() {
+    return value;
+  }
+
+  /** Has the next move take up the view's new mode, which an iterator fixes when it is made. */
+  void reopenLater() {
+    stale = true;
+  }
+
+  @Override
+  public void close() {
+    iterator.close();
+    options.close();
+    lower.close();
+    upper.close();
+    view.forget(this);
+  }
+
+  private RocksIterator current() {
+    if (!iterator.isOwningHandle()) {
+      throw new IllegalStateException("The cursor is closed");
+    }
+    if (stale) {
+      stale = false;
+      iterator.close();
+      options.close();
+      options = newOptions();
+      iterator = view.database().rocks().newIterator(handle, options);
+    }
+    return iterator;
+  }
+
+  private RocksIterator positioned() throws IOException {
+    if (stale && !seek(copyKey(0))) {
+      throw new IllegalStateException("A key has left the snapshot");
+    }
+    return current();
+  }
+
+  private ReadOptions newOptions() {
+    return view.newOptions().setIterateLowerBound(lower).setIterateUpperBound(upper);
+  }
+
+  private boolean arrive() throws IOException {
+    valid = iterator.isValid();
+    if (valid) {
+      keyLength = iterator.key(key);
+      if (keyLength > key.length) {
+        key = iterator.key();
+      }
+    } else {
+      try {
+        iterator.status();
+      } catch (RocksDBException e) {
+        throw view.failure(e);
+      }
+    }
+    return valid;
+  }
+}

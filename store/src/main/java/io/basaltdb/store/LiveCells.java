@@ -1,0 +1,132 @@
+package io.basaltdb.store;
+
+import io.basaltdb.proto.CellType;
+import io.basaltdb.proto.CellView;
+import io.basaltdb.proto.Printable;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The top of the cursor stack: what one read sees of one family of one row. */
+final class LiveCells implements CellCursor, AutoCloseable {
+  private final ReadView view;
+  private final Family family;
+  private final byte[] row;
+  private final boolean raw;
+  private final @Nullable SpilledCursor spilled;
+  private final StoredCursor source;
+  private final boolean allowsTimeSeeks;
+  private @Nullable StoredCell last;
+
+  // A seek to a time that the layers below could not make: they have to count what it passes.
+  private byte @Nullable [] soughtQualifier;
+  private long soughtTimestamp;
+
+  /** A null head stands for a row with nothing in this family. */
+  LiveCells(
+      ReadView view,
+      Family family,
+      byte[] row,
+      @Nullable Head head,
+      ReadScope.Family range,
+      boolean raw) {
+    this.view = view;
+    this.family = family;
+    this.row = row;
+    this.raw = raw;
+    spilled = head == null || head.spill == null ? null : new SpilledCursor(view, family, row);
+    List<Era> eras = view.eras(family);
+    allowsTimeSeeks = head != null && Survivors.allowTimeSeeks(head, eras);
+    if (head == null) {
+      source = listed(List.of());
+      return;
+    }
+    Survivors survivors = Survivors.of(head, spilled, eras, view.now(), raw);
+    if (raw) {
+      source = new MergingCursor(survivors.cells(), listed(survivors.familyMarkers()));
+    } else if (Era.current(eras).rules().keepsDeleted()) {
+      source = new MaskingCursor(survivors, range);
+    } else {
+      source = survivors.cells();
+    }
+  }
+
+  @Override
+  public @Nullable CellView next() throws IOException {
+    StoredCell cell = source.next();
+    while (cell != null && isHidden(cell)) {
+      cell = source.next();
+    }
+    if (cell != null) {
+      cell.row = row;
+      cell.family = family.name();
+    }
+    last = cell;
+    return cell;
+  }
+
+  @Override
+  public void loadValue() throws IOException {
+    StoredCell cell = last;
+    if (cell == null || !cell.isLarge() || cell.valueArray.length > 0) {
+      return;
+    }
+    view.charge(cell.valueLength);
+    byte[] value = view.get(family.handle(), KeySpace.largeValueKey(row, cell));
+    if (value == null || value.length != cell.valueLength) {
+      throw new IOException("A large value of row " + Printable.of(row) + " is missing on disk");
+    }
+    cell.valueArray = value;
+  }
+
+  @Override
+  public void skipColumn() throws IOException {
+    if (last != null) {
+      source.skipColumn(last);
+      last = null;
+    }
+  }
+
+  @Override
+  public void seek(byte[] qualifier, long maxTimestamp) throws IOException {
+    boolean direct = allowsTimeSeeks || maxTimestamp < 0;
+    source.seek(qualifier, 0, qualifier.length, direct ? maxTimestamp : Long.MAX_VALUE);
+    last = null;
+    if (!direct && maxTimestamp != Long.MAX_VALUE) {
+      int order = soughtQualifier == null ? 1 : Arrays.compareUnsigned(qualifier, soughtQualifier);
+      if (order > 0 || (order == 0 && maxTimestamp < soughtTimestamp)) {
+        soughtQualifier = qualifier;
+        soughtTimestamp = maxTimestamp;
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    if (spilled != null) {
+      spilled.close();
+    }
+  }
+
+  private boolean isHidden(StoredCell cell) {
+    if (soughtQualifier != null) {
+      if (cell.isBefore(soughtQualifier, 0, soughtQualifier.length, soughtTimestamp)) {
+        return true;
+      }
+      soughtQualifier = null;
+    }
+    return cell.type != CellType.PUT && !raw;
+  }
+
+  private static StoredCursor listed(List<StoredCell> cells) {
+    Iterator<StoredCell> rest = cells.iterator();
+    return new SteppingCursor() {
+      @Override
+      @Nullable StoredCell step() {
+        return rest.hasNext() ? rest.next() : null;
+      }
+    };
+  }
+}

@@ -1,0 +1,134 @@
+package io.basaltdb.store;
+
+import com.google.protobuf.ByteString;
+import io.basaltdb.proto.RegionInfo;
+import java.io.IOException;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of a range, from one iterator over the heads of each family. */
+final class RangeCursor extends HeadCursor {
+  private final FoldQueue folds;
+  private final boolean reversed;
+  private final KeyCursor[] keys;
+
+  /** Which iterators stand on the current row, and the heads that were loaded from them. */
+  private final boolean[] onRow;
+
+  private final @Nullable Head[] heads;
+
+  /** The key that the next move seeks, if it is not just a step. */
+  private byte @Nullable [] target;
+
+  private boolean started;
+
+  RangeCursor(ReadView view, ReadScope scope, RowRange range, FoldQueue folds) {
+    super(view, scope);
+    this.folds = folds;
+    reversed = range.reversed();
+    RegionInfo region = view.database().info();
+    ByteString low = reversed ? range.stop() : range.start();
+    ByteString high = reversed ? range.start() : range.stop();
+    boolean includesLow = reversed ? range.stopInclusive() : range.startInclusive();
+    boolean includesHigh = reversed ? range.startInclusive() : range.stopInclusive();
+    byte[] first = KeySpace.HEADS.start(low.toByteArray());
+    byte[] limit = KeySpace.HEADS.limit(high.toByteArray());
+    byte[] lower =
+        extreme(
+            1,
+            includesLow ? first : successor(first),
+            KeySpace.HEADS.start(region.startKey().toByteArray()));
+    byte[] upper =
+        extreme(
+            -1,
+            includesHigh && !high.isEmpty() ? successor(limit) : limit,
+            KeySpace.HEADS.limit(region.endKey().toByteArray()));
+    keys = new KeyCursor[Arrays.compareUnsigned(lower, upper) < 0 ? families.length : 0];
+    for (int i = 0; i < keys.length; i++) {
+      keys[i] = view.keys(families[i].handle(), lower, upper);
+    }
+    onRow = new boolean[families.length];
+    heads = new Head[families.length];
+    target = reversed ? upper : lower;
+  }
+
+  @Override
+  public boolean next() throws IOException {
+    KeyCursor leader = null;
+    for (int i = 0; i < keys.length; i++) {
+      move(keys[i], onRow[i]);
+      heads[i] = null;
+      if (keys[i].isValid() && (leader == null || compare(keys[i], leader) < 0)) {
+        leader = keys[i];
+      }
+    }
+    started = true;
+    target = null;
+    for (int i = 0; i < keys.length; i++) {
+      onRow[i] = leader != null && keys[i].isValid() && compare(keys[i], leader) == 0;
+    }
+    if (leader == null) {
+      return false;
+    }
+    row = leader.copyKey(1);
+    return true;
+  }
+
+  @Override
+  public void skipTo(byte[] wanted) {
+    byte[] key = KeySpace.HEADS.start(wanted);
+    target = target == null ? key : extreme(reversed ? -1 : 1, key, target);
+  }
+
+  @Override
+  @Nullable Head head(int familyIndex) throws IOException {
+    if (onRow[familyIndex] && heads[familyIndex] == null) {
+      int length = keys[familyIndex].loadValue();
+      view.charge(length);
+      Head head = new Head(keys[familyIndex].value(), length);
+      if (FoldQueue.wantsFold(head)) {
+        folds.add(families[familyIndex], row);
+      }
+      heads[familyIndex] = head;
+    }
+    return heads[familyIndex];
+  }
+
+  private void move(KeyCursor cursor, boolean leavesRow) throws IOException {
+    if (leavesRow) {
+      if (reversed) {
+        cursor.previous();
+      } else {
+        cursor.next();
+      }
+    }
+    byte[] key = target;
+    if (key == null || (started && !(cursor.isValid() && compare(cursor, key, key.length) < 0))) {
+      return;
+    }
+    if (reversed) {
+      cursor.seekBack(key);
+    } else {
+      cursor.seek(key);
+    }
+  }
+
+  private int compare(KeyCursor cursor, KeyCursor other) {
+    return compare(cursor, other.key(), other.keyLength());
+  }
+
+  /** Negative if the cursor comes before the key in the direction of the scan. */
+  private int compare(KeyCursor cursor, byte[] key, int keyLength) {
+    int order = Arrays.compareUnsigned(cursor.key(), 0, cursor.keyLength(), key, 0, keyLength);
+    return reversed ? -order : order;
+  }
+
+  private static byte[] successor(byte[] key) {
+    return Arrays.copyOf(key, key.length + 1);
+  }
+
+  /** The higher of two keys if the sign is positive, else the lower. */
+  private static byte[] extreme(int sign, byte[] one, byte[] other) {
+    return Integer.signum(Arrays.compareUnsigned(one, other)) == sign ? one : other;
+  }
+}

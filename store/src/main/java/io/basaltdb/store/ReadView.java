@@ -1,0 +1,194 @@
+package io.basaltdb.store;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.rocksdb.ColumnFamilyHandle;
+import org.rocksdb.ReadOptions;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.Snapshot;
+
+/**
+ * One read's hold on a store: the handles, the time, the eras and, once pinned, a snapshot. A read
+ * of a single key needs no snapshot.
+ *
+ * <p>Invariant: the view sees every write up to {@link #appliedMoment}.
+ */
+final class ReadView implements AutoCloseable {
+  /** What one step through spilled cells counts against the budget. */
+  static final int STEP_COST_BYTES = 512;
+
+  /** The work that a read on an event loop may do: about a third of a millisecond. */
+  private static final int CACHED_BUDGET_BYTES = 512 << 10;
+
+  private final Database database;
+  private final StoreWriter writer;
+  private final boolean cacheBlocks;
+  private final long wallMoment;
+  private ReadMode mode;
+  private Timeline timeline;
+  private long writeCount;
+  private long spentBytes;
+  private @Nullable Snapshot snapshot;
+  private @Nullable ReadOptions pinnedOptions;
+  private @Nullable List<KeyCursor> cursors;
+  private boolean closed;
+
+  ReadView(Database database, StoreWriter writer, ReadMode mode, boolean cacheBlocks)
+      throws IOException {
+    database.retain();
+    this.database = database;
+    this.writer = writer;
+    this.mode = mode;
+    this.cacheBlocks = cacheBlocks;
+    wallMoment = Moments.startOf(database.resources().wallClockMillis());
+    writeCount = writer.writeCount();
+    timeline = writer.timeline();
+  }
+
+  /** Fixes the view at the present, so that several keys can be read as one. */
+  ReadView pin() {
+    do {
+      unpin();
+      writeCount = writer.writeCount();
+      timeline = writer.timeline();
+      snapshot = database.rocks().getSnapshot();
+    } while (!hasCurrentEras());
+    return this;
+  }
+
+  boolean isPinned() {
+    return snapshot != null;
+  }
+
+  /** False if the eras changed after the view began, so that they may not fit what it has read. */
+  @SuppressWarnings("ReferenceEquality") // Each change makes a new list.
+  boolean hasCurrentEras() {
+    return timeline.eras() == writer.timeline().eras();
+  }
+
+  Database database() {
+    return database;
+  }
+
+  List<Era> eras(Family family) {
+    return timeline.eras().get(family.index());
+  }
+
+  long appliedMoment() {
+    return timeline.moment();
+  }
+
+  /** The moment that decides what has expired. */
+  long now() {
+    return Math.max(wallMoment, timeline.moment());
+  }
+
+  /** How many writes the view has seen or made. If that is all of them, it is up to date. */
+  long writeCount() {
+    return writeCount;
+  }
+
+  void countOwnWrite() {
+    writeCount++;
+  }
+
+  byte @Nullable [] get(ColumnFamilyHandle handle, byte[] key) throws IOException {
+    requireOpen();
+    ReadOptions options = pinnedOptions;
+    if (snapshot == null) {
+      options = database.readOptions(mode, cacheBlocks);
+    } else if (options == null) {
+      options = newOptions();
+      pinnedOptions = options;
+    }
+    try {
+      return database.rocks().get(handle, options, key);
+    } catch (RocksDBException e) {
+      throw failure(e);
+    }
+  }
+
+  /** A cursor over the keys from {@code lower} up to {@code upper}. It closes with the view. */
+  KeyCursor keys(ColumnFamilyHandle handle, byte[] lower, byte[] upper) {
+    requireOpen();
+    if (cursors == null) {
+      cursors = new ArrayList<>();
+    }
+    KeyCursor cursor = new KeyCursor(this, handle, lower, upper);
+    cursors.add(cursor);
+    return cursor;
+  }
+
+  /** Counts work, and ends a read that has done more than an event loop should. */
+  void charge(int bytes) {
+    if (mode == ReadMode.CACHED) {
+      spentBytes += bytes;
+      if (spentBytes > CACHED_BUDGET_BYTES) {
+        throw new WouldBlockException();
+      }
+    }
+  }
+
+  void allowBlocking() {
+    if (mode == ReadMode.CACHED && !closed) {
+      mode = ReadMode.BLOCKING;
+      closePinnedOptions();
+      if (cursors != null) {
+        cursors.forEach(KeyCursor::reopenLater);
+      }
+    }
+  }
+
+  ReadOptions newOptions() {
+    return RocksOptions.read(mode, cacheBlocks).setSnapshot(snapshot);
+  }
+
+  void forget(KeyCursor cursor) {
+    if (cursors != null) {
+      cursors.remove(cursor);
+    }
+  }
+
+  IOException failure(RocksDBException e) {
+    if (mode == ReadMode.CACHED && Database.wouldBlock(e)) {
+      throw new WouldBlockException();
+    }
+    return database.failure(e);
+  }
+
+  /** Guards the native objects against a caller that reads on after closing. */
+  private void requireOpen() {
+    if (closed) {
+      throw new IllegalStateException("The cursor is closed");
+    }
+  }
+
+  @Override
+  public void close() {
+    if (!closed) {
+      closed = true;
+      while (cursors != null && !cursors.isEmpty()) {
+        cursors.get(cursors.size() - 1).close();
+      }
+      unpin();
+      database.release();
+    }
+  }
+
+  private void unpin() {
+    closePinnedOptions();
+    if (snapshot != null) {
+      database.rocks().releaseSnapshot(snapshot);
+      snapshot = null;
+    }
+  }
+
+  private void closePinnedOptions() {
+    if (pinnedOptions != null) {
+      pinnedOptions.close();
+      pinnedOptions = null;
+    }
+  }
+}

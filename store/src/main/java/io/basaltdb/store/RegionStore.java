@@ -1,0 +1,314 @@
+package io.basaltdb.store;
+
+import io.basaltdb.proto.CallException;
+import io.basaltdb.proto.CellView;
+import io.basaltdb.proto.ErrorKind;
+import io.basaltdb.proto.Printable;
+import io.basaltdb.proto.RegionInfo;
+import io.basaltdb.proto.TableSchema;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+import org.rocksdb.ColumnFamilyHandle;
+import org.rocksdb.LiveFileMetaData;
+import org.rocksdb.MutableColumnFamilyOptions;
+import org.rocksdb.RocksDB;
+
+/**
+ * One region's versioned cells, in one RocksDB. Nothing here is durable by itself: the log holds
+ * what is not flushed, and a checkpoint holds the flushed files.
+ *
+ * <p>A store is opened, brought up to date ({@link #replay}, {@link #absorb}), and then given its
+ * epoch, after which it serves. Threads: any, but edits are applied in the order of their moments.
+ */
+public final class RegionStore implements RowSource, AutoCloseable {
+  private final StoreSchema schema;
+  private final Database database;
+  private final StoreWriter writer;
+  private final Nonces nonces;
+  private final FoldQueue folds;
+  private final Sweeper sweeper;
+  private final EditApplier applier;
+  private final Reshaper reshaper;
+
+  private RegionStore(Database database, StoreSchema schema) throws IOException {
+    this.schema = schema;
+    this.database = database;
+    writer = new StoreWriter(database);
+    nonces = new Nonces(database);
+    nonces.survey(writer, Nonces.FIRST_KEY);
+    folds = new FoldQueue(database, writer, new Folder(database, writer));
+    sweeper = new Sweeper(database, writer, folds, nonces);
+    applier = new EditApplier(database, writer, nonces, folds, sweeper);
+    reshaper = new Reshaper(database, writer);
+  }
+
+  /**
+   * Opens a new store in an empty directory, or the one whose {@link LiveFiles} are there with a
+   * CURRENT file. They may be a parent's, with wider bounds, and of an earlier schema.
+   */
+  public static RegionStore open(
+      Path directory, StoreResources resources, RegionInfo info, StoreSchema schema)
+      throws IOException {
+    Database database = new Database(directory, info, schema, resources);
+    try {
+      return new RegionStore(database, schema);
+    } catch (IOException | RuntimeException e) {
+      database.close();
+      database.closed().join();
+      throw e;
+    }
+  }
+
+  @Override
+  public RegionInfo info() {
+    return database.info();
+  }
+
+  @Override
+  public TableSchema schema() {
+    return schema.table();
+  }
+
+  /** Of the last record applied. */
+  public LogPosition position() {
+    return writer.timeline().position();
+  }
+
+  /** The next edit needs a later moment than this. */
+  public long moment() {
+    return writer.timeline().moment();
+  }
+
+  public long wallClockMillis() {
+    return database.resources().wallClockMillis();
+  }
+
+  /** Applies a log record, unless the store already holds it. */
+  public void replay(long epoch, long counter, byte[] record) throws IOException {
+    if (counter > position().counter()) {
+      apply(List.of(Edit.decode(record)), new LogPosition(epoch, counter), true);
+    }
+  }
+
+  /**
+   * Drops the rows outside these bounds. A merge starts by clipping a parent's files to its own.
+   */
+  public void clip(RegionInfo bounds) throws IOException {
+    if (reshaper.clip(bounds)) {
+      sweeper.noteSharedFiles();
+    }
+  }
+
+  /** Copies in the rows of another parent of a merge, which is open under the same schema. */
+  public void absorb(RegionStore other) throws IOException {
+    // Rows of two histories can share a store once neither depends on rules of an earlier day.
+    for (RegionStore store : List.of(this, other)) {
+      store.putRulesInForce(store.position().epoch());
+      if (store.writer.timeline().hasPastEras()) {
+        store.sweeper.foldAll();
+      }
+    }
+    other.reshaper.copyInto(database, writer);
+    nonces.survey(writer, Nonces.FIRST_KEY);
+    Timeline theirs = other.writer.timeline();
+    writer.advance(
+        true,
+        (batch, ours) ->
+            new Timeline(
+                new LogPosition(
+                    ours.position().epoch(),
+                    Math.max(ours.position().counter(), theirs.position().counter())),
+                Math.max(ours.moment(), theirs.moment()),
+                ours.writtenBytes() + other.reshaper.fileBytesInBounds(),
+                ours.eras()));
+  }
+
+  /** Puts the region's bounds and schema in force. Flush and publish before taking writes. */
+  public void beginEpoch(long epoch) throws IOException {
+    clip(info());
+    putRulesInForce(epoch);
+  }
+
+  /** Lets reads and writes have rows folded, using this executor for what takes long. */
+  public void foldOn(Executor background) {
+    folds.start(background);
+  }
+
+  /** Adds one row's cells to an edit. Their families exist; LATEST is the edit's millisecond. */
+  public void addTo(Edit edit, byte[] row, List<CellView> cells) {
+    for (Family family : database.families()) {
+      List<CellView> own = cells;
+      if (database.families().size() > 1) {
+        own = new ArrayList<>(cells);
+        own.removeIf(cell -> !Arrays.equals(cell.family, family.name()));
+      }
+      if (!own.isEmpty()) {
+        edit.add(family, row, own);
+      }
+    }
+  }
+
+  /**
+   * Applies edits as one atomic write.
+   *
+   * @return false, with nothing applied, if it would have to wait and may not
+   */
+  public boolean apply(List<Edit> edits, LogPosition last, boolean mayWait) throws IOException {
+    return applier.apply(edits, last, mayWait);
+  }
+
+  @Override
+  public RowCursor row(byte[] row, ReadScope scope, ReadMode mode) throws IOException {
+    return row(row, scope, mode, List.of());
+  }
+
+  /** Reads a row as it will be once these edits of it, oldest first, have been applied. */
+  public RowCursor row(byte[] row, ReadScope scope, ReadMode mode, List<Edit> pending)
+      throws IOException {
+    requireContains(row);
+    ReadView view = new ReadView(database, writer, mode, scope.cacheBlocks());
+    try {
+      PointCursor cursor = new PointCursor(view, scope, row);
+      cursor.load(pending, writer, folds);
+      return cursor;
+    } catch (IOException | RuntimeException e) {
+      view.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public RowCursor rows(RowRange range, ReadScope scope, ReadMode mode) throws IOException {
+    ReadView view = new ReadView(database, writer, mode, scope.cacheBlocks()).pin();
+    try {
+      return new RangeCursor(view, scope, range, folds);
+    } catch (RuntimeException e) {
+      view.close();
+      throw e;
+    }
+  }
+
+  public void requireContains(byte[] row) throws CallException {
+    if (!info().contains(row)) {
+      throw new CallException(
+          ErrorKind.WRONG_REGION, "Row " + Printable.of(row) + " is outside region " + info());
+    }
+  }
+
+  /** What the call with this nonce was answered, if it was applied in the last half hour. */
+  public @Nullable List<CellView> resultsFor(Nonce nonce, byte[] row, ReadMode mode)
+      throws IOException {
+    try (ReadView view = new ReadView(database, writer, mode, true)) {
+      return nonces.find(view, nonce, row);
+    }
+  }
+
+  /** Writes the memstore of all families to files, as one. */
+  public void flush() throws IOException {
+    writer.flush();
+  }
+
+  public LiveFiles liveFiles() throws IOException {
+    return new LiveFiles(database);
+  }
+
+  /** Changes whenever the set of files does. */
+  public long fileGeneration() throws IOException {
+    return database.property("rocksdb.current-super-version-number");
+  }
+
+  /** Stops or resumes RocksDB's own compactions, so that the files change little for a while. */
+  public void holdCompactions(boolean hold) throws IOException {
+    MutableColumnFamilyOptions options =
+        MutableColumnFamilyOptions.builder().setDisableAutoCompactions(hold).build();
+    for (ColumnFamilyHandle handle : database.handles()) {
+      database.run(() -> database.rocks().setOptions(handle, options));
+    }
+  }
+
+  /** Cheap to ask, and zero only if everything is flushed. */
+  public long memstoreBytes() {
+    return writer.memstoreBytes();
+  }
+
+  public StoreStats stats() throws IOException {
+    SweepLedger ledger = sweeper.ledger();
+    List<LiveFileMetaData> files = database.call(() -> database.rocks().getLiveFilesMetaData());
+    long fileBytes =
+        ledger.sharesFiles()
+            ? reshaper.fileBytesInBounds()
+            : files.stream().filter(RegionStore::holdsRows).mapToLong(LiveFileMetaData::size).sum();
+    return new StoreStats(
+        memstoreBytes(),
+        fileBytes,
+        (int) files.stream().filter(RegionStore::holdsRows).count(),
+        sweeper.isRunning() || files.stream().anyMatch(LiveFileMetaData::beingCompacted),
+        ledger.majorCompactionMillis());
+  }
+
+  /** The row that halves the region by size; empty if it has fewer than two rows. */
+  public Optional<byte[]> splitPoint() throws IOException {
+    return reshaper.splitPoint();
+  }
+
+  /** Whether enough has been overwritten, deleted or has expired for {@link #sweep}. */
+  public boolean sweepDue() {
+    return sweeper.isDue();
+  }
+
+  /** Whether {@link #sweepDue} is true of the rows, and not just of the nonces. */
+  public boolean rowSweepDue() {
+    return sweeper.rowsAreDue();
+  }
+
+  /**
+   * Removes what was dead when the last edit was applied. Slow and paced.
+   *
+   * @param major whether to rewrite the files however little that frees
+   */
+  public void sweep(boolean major) throws IOException {
+    sweeper.sweep(major);
+  }
+
+  public void expireNonces() throws IOException {
+    sweeper.expireNonces();
+  }
+
+  /** Drops what is not flushed. Cursors that are open stay usable. */
+  @Override
+  public void close() {
+    database.close();
+  }
+
+  /** Completes once the last cursor is gone and the directory is free. */
+  public CompletableFuture<Void> closed() {
+    return database.closed();
+  }
+
+  private void putRulesInForce(long epoch) throws IOException {
+    writer.advance(
+        true,
+        (batch, last) -> {
+          long moment = Math.max(last.moment() + 1, Moments.startOf(wallClockMillis()));
+          List<List<Era>> eras = new ArrayList<>();
+          for (Family family : database.families()) {
+            List<Era> past = last.eras().get(family.index());
+            boolean altered = !Era.current(past).rules().equals(family.rules());
+            eras.add(altered ? Era.begin(past, moment, family.rules(), false) : past);
+          }
+          LogPosition position = new LogPosition(epoch, last.position().counter());
+          return new Timeline(position, moment, last.writtenBytes(), eras);
+        });
+  }
+
+  private static boolean holdsRows(LiveFileMetaData file) {
+    return !Arrays.equals(file.columnFamilyName(), RocksDB.DEFAULT_COLUMN_FAMILY);
+  }
+}

@@ -1,0 +1,204 @@
+package io.basaltdb.store;
+
+import io.basaltdb.proto.CellType;
+import io.basaltdb.proto.CellView;
+import io.basaltdb.store.Era.MarkerFate;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Drops the cells that died during one era: by TTL, by a marker, by being replaced, or by being
+ * pushed out by newer versions. Reads, folds and sweeps all use it, so they cannot disagree.
+ *
+ * <p>A cell that was ever dead stays dead, so the answer depends on the order of writes, while
+ * cells arrive in the order of timestamps. Births bridge the two. Most causes of death also kill
+ * every older version then present, and one {@link #cutoff} moment records them all. The others
+ * (version markers, cell TTLs, replacement) only shorten one of the {@link Lifetimes}.
+ */
+final class RetentionCursor implements StoredCursor {
+  private final StoredCursor source;
+  private final Era era;
+  private final RetentionRules rules;
+  private final long now;
+  private final boolean maySkipColumns;
+  private final List<MarkerFate> familyKillers;
+  private final List<StoredCell> keptFamilyMarkers;
+
+  // The current column.
+  private final CellView column = new CellView();
+  private boolean inColumn;
+  private final Lifetimes versions;
+  private final Lifetimes guaranteedVersions;
+  private int familyKillersSeen;
+
+  /** The column's remaining Puts are dead if they were born by this moment. */
+  private long cutoff;
+
+  // The current timestamp.
+  private long timestamp;
+  private long replacedAt;
+  private final List<MarkerFate> versionKillers = new ArrayList<>();
+
+  // The markers seen so far, of the family or of the column.
+  private long latestRangeMarkerBirth;
+  private long lastVersionMarkerTimestamp;
+
+  /**
+   * @param now no earlier than any cell's birth
+   * @param needsMarkers whether the reader wants markers that lie behind a column's last live Put
+   */
+  RetentionCursor(
+      StoredCursor source,
+      List<StoredCell> familyMarkers,
+      Era era,
+      long now,
+      boolean needsMarkers) {
+    this.source = source;
+    this.era = era;
+    this.now = Math.min(now, era.end() - 1);
+    rules = era.rules();
+    maySkipColumns = era.end() == Moments.FOREVER && (!needsMarkers || rules.keepsDeleted());
+    versions = new Lifetimes(rules.maxVersions());
+    guaranteedVersions = new Lifetimes(rules.hasTtl() ? rules.minVersions() : 0);
+    familyKillers = familyMarkers.isEmpty() ? List.of() : new ArrayList<>();
+    keptFamilyMarkers = familyMarkers.isEmpty() ? List.of() : new ArrayList<>();
+    forgetMarkers();
+    familyMarkers.forEach(this::judgeFamilyMarker);
+  }
+
+  List<StoredCell> keptFamilyMarkers() {
+    return keptFamilyMarkers;
+  }
+
+  @Override
+  public @Nullable StoredCell next() throws IOException {
+    while (true) {
+      if (inColumn && cutoff == Moments.FOREVER && maySkipColumns) {
+        source.skipColumn(column);
+        inColumn = false;
+      }
+      StoredCell cell = source.next();
+      if (cell == null || cell.birth >= era.end()) {
+        return cell;
+      }
+      moveTo(cell);
+      if (cell.type == CellType.PUT ? keepsPut(cell) : keepsMarker(cell)) {
+        return cell;
+      }
+    }
+  }
+
+  @Override
+  public void seek(byte[] array, int offset, int length, long maxTimestamp) throws IOException {
+    source.seek(array, offset, length, maxTimestamp);
+  }
+
+  private void judgeFamilyMarker(StoredCell marker) {
+    if (marker.birth >= era.end()) {
+      keptFamilyMarkers.add(marker);
+      return;
+    }
+    MarkerFate fate = era.judge(marker, now);
+    if (fate.lastKill() != Moments.NONE) {
+      familyKillers.add(fate);
+    }
+    if (!isSuperseded(marker) && fate.kept()) {
+      keptFamilyMarkers.add(marker);
+    }
+  }
+
+  private void moveTo(StoredCell cell) {
+    if (!inColumn || cell.compareQualifier(column) != 0) {
+      inColumn = true;
+      column.setQualifier(cell.qualifierArray, cell.qualifierOffset, cell.qualifierLength);
+      versions.clear();
+      guaranteedVersions.clear();
+      familyKillersSeen = 0;
+      cutoff = Moments.NONE;
+      forgetMarkers();
+    } else if (cell.timestamp == timestamp) {
+      return;
+    }
+    timestamp = cell.timestamp;
+    replacedAt = Moments.FOREVER;
+    versionKillers.clear();
+    while (familyKillersSeen < familyKillers.size()
+        && familyKillers.get(familyKillersSeen).marker().timestamp >= timestamp) {
+      obey(familyKillers.get(familyKillersSeen++));
+    }
+  }
+
+  private boolean keepsPut(StoredCell put) {
+    long born = era.born(put);
+    long death = replacedAt;
+    replacedAt = born;
+    if (isCutOff(born)) {
+      return false;
+    }
+    for (int i = 0; i < versionKillers.size(); i++) {
+      MarkerFate killer = versionKillers.get(i);
+      if (born <= killer.lastKill()) {
+        death = Math.min(death, killer.firstKill());
+      }
+    }
+    long ownExpiry = Moments.expiry(timestamp, put.ttlMillis);
+    if (ownExpiry <= now) {
+      death = Math.min(death, ownExpiry);
+    }
+    versions.add(born, death);
+    guaranteedVersions.add(born, death);
+    cutoff = Math.max(cutoff, versions.lastFull());
+    return death == Moments.FOREVER;
+  }
+
+  private boolean keepsMarker(StoredCell marker) {
+    // Markers that are kept along with deleted cells leave as those cells do.
+    if (rules.keepsDeleted() && isCutOff(era.born(marker))) {
+      return false;
+    }
+    MarkerFate fate = era.judge(marker, now);
+    obey(fate);
+    return !isSuperseded(marker) && fate.kept();
+  }
+
+  /** Whether a cell at the current timestamp met a death that takes all older versions too. */
+  private boolean isCutOff(long born) {
+    long expiry = rules.expiry(timestamp);
+    if (expiry <= now && expiry <= guaranteedVersions.lastFull()) {
+      cutoff = Math.max(cutoff, guaranteedVersions.lastFull());
+    }
+    return born <= cutoff;
+  }
+
+  private void obey(MarkerFate fate) {
+    if (coversRange(fate.marker())) {
+      cutoff = Math.max(cutoff, fate.lastKill());
+    } else if (fate.marker().timestamp == timestamp) {
+      versionKillers.add(fate);
+    }
+  }
+
+  /** Whether a marker of the same kind, written no earlier, covers all that this one does. */
+  private boolean isSuperseded(StoredCell marker) {
+    boolean superseded;
+    if (coversRange(marker)) {
+      superseded = marker.birth <= latestRangeMarkerBirth;
+      latestRangeMarkerBirth = Math.max(latestRangeMarkerBirth, marker.birth);
+      return superseded && !rules.keepsDeleted();
+    }
+    superseded = marker.timestamp == lastVersionMarkerTimestamp;
+    lastVersionMarkerTimestamp = marker.timestamp;
+    return superseded && !rules.keepsDeleted();
+  }
+
+  private void forgetMarkers() {
+    latestRangeMarkerBirth = Moments.NONE;
+    lastVersionMarkerTimestamp = -1;
+  }
+
+  static boolean coversRange(StoredCell marker) {
+    return marker.type == CellType.DELETE_COLUMN || marker.type == CellType.DELETE_FAMILY;
+  }
+}

@@ -1,0 +1,94 @@
+package io.basaltdb.store;
+
+import io.basaltdb.proto.CellType;
+import io.basaltdb.proto.CellView;
+
+/** The bytes of runs and cells. docs/row-format.md describes them. */
+final class RowFormat {
+  static final int VERSION = 1;
+
+  /** Version, flags, moment and the length of the rest. */
+  static final int RUN_HEADER_BYTES = 14;
+
+  // Flags of a run. In a spilled row's first run they speak for the spilled cells too.
+  static final int FAMILY_MARKERS = 1;
+  static final int COLUMN_MARKERS = 2;
+  static final int CELL_TTLS = 4;
+  static final int LARGE_VALUES = 8;
+  static final int SPILLED = 16;
+
+  /** The run has versions of one column that no fold has counted yet. */
+  static final int UNCOUNTED_VERSIONS = 32;
+
+  // Flags of a cell, above its type.
+  static final int HAS_TIMESTAMP = 8;
+  static final int HAS_BIRTH = 16;
+  private static final int HAS_TTL = 32;
+  private static final int IS_LARGE = 64;
+
+  private static final int TYPE_MASK = 7;
+
+  /** A stored type is an index into this array. */
+  private static final CellType[] TYPES = {
+    CellType.PUT,
+    CellType.DELETE,
+    CellType.DELETE_FAMILY_VERSION,
+    CellType.DELETE_COLUMN,
+    CellType.DELETE_FAMILY
+  };
+
+  private RowFormat() {}
+
+  static int flagsOfRun(byte[] array, int offset) {
+    return array[offset + 1];
+  }
+
+  /** The run flags that holding this cell calls for. */
+  static int runFlags(CellView cell) {
+    if (cell.type != CellType.PUT) {
+      return cell.type.coversFamily() ? FAMILY_MARKERS : COLUMN_MARKERS;
+    }
+    return (cell.ttlMillis == CellView.NO_TTL ? 0 : CELL_TTLS) | (isLarge(cell) ? LARGE_VALUES : 0);
+  }
+
+  /** The cell's type, and the flags that describe its body. */
+  static int cellFlags(CellView cell) {
+    int type = 0;
+    while (TYPES[type] != cell.type) {
+      type++;
+    }
+    return type
+        | (cell.ttlMillis == CellView.NO_TTL ? 0 : HAS_TTL)
+        | (isLarge(cell) ? IS_LARGE : 0);
+  }
+
+  /** Writes the part of a cell that is the same in a run and under a key of its own. */
+  static void writeBody(ByteSink out, CellView cell) {
+    if (cell.ttlMillis != CellView.NO_TTL) {
+      out.putLong(cell.ttlMillis);
+    }
+    if (cell instanceof StoredCell stored && stored.isLarge()) {
+      out.putVarint(cell.valueLength).putLong(stored.largeMoment).putInt(stored.largeIndex);
+    } else {
+      out.putSized(cell.valueArray, cell.valueOffset, cell.valueLength);
+    }
+  }
+
+  static void readBody(ByteSource in, int flags, StoredCell cell) {
+    cell.type = TYPES[flags & TYPE_MASK];
+    cell.ttlMillis = (flags & HAS_TTL) == 0 ? CellView.NO_TTL : in.getLong();
+    int length = in.getVarint();
+    if ((flags & IS_LARGE) == 0) {
+      cell.largeMoment = Moments.NONE;
+      cell.setValue(in.array, in.skip(length), length);
+    } else {
+      cell.largeMoment = in.getLong();
+      cell.largeIndex = in.getInt();
+      cell.setValue(CellView.NO_BYTES, 0, length);
+    }
+  }
+
+  private static boolean isLarge(CellView cell) {
+    return cell instanceof StoredCell stored && stored.isLarge();
+  }
+}

@@ -1,0 +1,53 @@
+package io.basaltdb.store;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The cells of one run, apart from its family markers. */
+final class RunReader extends SteppingCursor {
+  private final ByteSource in;
+  private final long moment;
+  private final StoredCell cell = new StoredCell();
+
+  RunReader(ByteSource cells, long moment) {
+    this.in = cells;
+    this.moment = moment;
+    cell.timestamp = Moments.millis(moment);
+  }
+
+  /** Collects the family markers, which lead the run. This uses the reader up. */
+  void readFamilyMarkers(List<StoredCell> markers) {
+    while (read() && cell.type.coversFamily()) {
+      StoredCell marker = new StoredCell();
+      marker.type = cell.type;
+      marker.timestamp = cell.timestamp;
+      marker.birth = cell.birth;
+      markers.add(marker);
+    }
+  }
+
+  @Override
+  @Nullable StoredCell step() {
+    while (read()) {
+      if (!cell.type.coversFamily()) {
+        return cell;
+      }
+    }
+    return null;
+  }
+
+  private boolean read() {
+    if (!in.hasMore()) {
+      return false;
+    }
+    int flags = in.getByte();
+    int qualifierLength = in.getVarint();
+    cell.setQualifier(in.array, in.skip(qualifierLength), qualifierLength);
+    if ((flags & RowFormat.HAS_TIMESTAMP) != 0) {
+      cell.timestamp = in.getLong();
+    }
+    cell.birth = (flags & RowFormat.HAS_BIRTH) == 0 ? moment : in.getLong();
+    RowFormat.readBody(in, flags, cell);
+    return true;
+  }
+}

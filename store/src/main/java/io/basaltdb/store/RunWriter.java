@@ -1,0 +1,68 @@
+package io.basaltdb.store;
+
+import io.basaltdb.proto.CellType;
+import io.basaltdb.proto.CellView;
+
+/** Builds one run from cells given in order, family markers first. */
+final class RunWriter {
+  private final ByteSink out;
+  private final long moment;
+  private long previousTimestamp;
+  private int flags;
+  private int cellCount;
+
+  RunWriter(long moment, int capacityBytes) {
+    this.moment = moment;
+    previousTimestamp = Moments.millis(moment);
+    out = new ByteSink(RowFormat.RUN_HEADER_BYTES + capacityBytes);
+    out.putByte(RowFormat.VERSION).putByte(0).putLong(moment).putInt(0);
+  }
+
+  /** The first run of a spilled row, which holds no cells but family markers. */
+  static RunWriter spilled(long moment, Spill spill, int flags) {
+    RunWriter writer = new RunWriter(moment, Spill.BYTES);
+    spill.write(writer.out);
+    writer.flags = flags | RowFormat.SPILLED;
+    return writer;
+  }
+
+  void flag(int flag) {
+    flags |= flag;
+  }
+
+  /** Adds a cell that is already stored. A marker keeps its birth, which its grace counts from. */
+  void add(StoredCell cell) {
+    add(cell, cell.timestamp, cell.type == CellType.PUT ? moment : cell.birth);
+  }
+
+  void add(CellView cell, long timestamp, long birth) {
+    boolean hasTimestamp = timestamp != previousTimestamp;
+    out.putByte(
+        RowFormat.cellFlags(cell)
+            | (hasTimestamp ? RowFormat.HAS_TIMESTAMP : 0)
+            | (birth != moment ? RowFormat.HAS_BIRTH : 0));
+    out.putSized(cell.qualifierArray, cell.qualifierOffset, cell.qualifierLength);
+    if (hasTimestamp) {
+      out.putLong(timestamp);
+      previousTimestamp = timestamp;
+    }
+    if (birth != moment) {
+      out.putLong(birth);
+    }
+    RowFormat.writeBody(out, cell);
+    flags |= RowFormat.runFlags(cell);
+    cellCount++;
+  }
+
+  int cellCount() {
+    return cellCount;
+  }
+
+  byte[] finish() {
+    byte[] run = out.toArray();
+    run[1] = (byte) flags;
+    ByteSource.INT.set(
+        run, RowFormat.RUN_HEADER_BYTES - Integer.BYTES, run.length - RowFormat.RUN_HEADER_BYTES);
+    return run;
+  }
+}

@@ -1,0 +1,15 @@
+package io.basaltdb.store;
+
+import java.util.concurrent.TimeUnit;
+
+/**
+ * The thresholds of the row format.
+ *
+ * @param spillBytes a folded head above this moves its cells to keys of their own
+ * @param largeValueBytes a value above this is stored apart from its row
+ * @param markerGraceMillis how long a delete marker hides Puts that are written after it
+ */
+public record StoreLimits(int spillBytes, int largeValueBytes, long markerGraceMillis) {
+  public static final StoreLimits DEFAULT =
+      new StoreLimits(32 << 10, 8 << 10, TimeUnit.HOURS.toMillis(1));
+}

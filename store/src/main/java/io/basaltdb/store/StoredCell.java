@@ -1,0 +1,40 @@
+package io.basaltdb.store;
+
+import io.basaltdb.proto.CellView;
+
+/** A cell with what the store knows besides. Its qualifier's bytes stay put for the whole row. */
+final class StoredCell extends CellView {
+  /** When it was written, or a later moment at which a fold found it alive. */
+  long birth;
+
+  /** With {@link #largeIndex}, names a value kept under a key of its own; else NONE. */
+  long largeMoment = Moments.NONE;
+
+  int largeIndex;
+
+  boolean isLarge() {
+    return largeMoment != Moments.NONE;
+  }
+
+  /** The order of a row's cells: qualifier, newest stamp, markers before Puts, latest write. */
+  int compareTo(StoredCell other) {
+    int order = compareQualifier(other);
+    if (order == 0) {
+      order = Long.compare(other.timestamp, timestamp);
+    }
+    if (order == 0) {
+      order = other.type.compareTo(type);
+    }
+    return order != 0 ? order : Long.compare(other.birth, birth);
+  }
+
+  boolean isBefore(byte[] array, int offset, int length, long maxTimestamp) {
+    int order = compareQualifier(array, offset, length);
+    return order < 0 || (order == 0 && timestamp > maxTimestamp);
+  }
+
+  /** Roughly what the cell takes on disk. */
+  int sizeBytes() {
+    return qualifierLength + valueLength + Long.BYTES;
+  }
+}

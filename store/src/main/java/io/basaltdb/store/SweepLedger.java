@@ -1,0 +1,82 @@
+package io.basaltdb.store;
+
+import org.rocksdb.RocksDBException;
+import org.rocksdb.WriteBatch;
+
+/**
+ * What the last sweep found, which is all that the next one is planned from.
+ *
+ * @param writtenBytes the timeline's count when it began
+ * @param deadBytes what has died since the files were last rewritten
+ * @param expiryMillis when enough will have expired for another
+ * @param sharesFiles whether the files still hold rows outside the region
+ */
+record SweepLedger(
+    long liveBytes,
+    long rows,
+    long writtenBytes,
+    long deadBytes,
+    long expiryMillis,
+    long majorCompactionMillis,
+    boolean sharesFiles) {
+  private static final byte[] KEY = {'l'};
+
+  /** Below this, a store that is being written is left alone. */
+  private static final long MIN_BUSY_BYTES = 64 << 20;
+
+  private static final long MIN_IDLE_BYTES = 64 << 10;
+
+  static SweepLedger load(Database database) throws RocksDBException {
+    byte[] stored = database.rocks().get(database.bookkeeping(), KEY);
+    if (stored == null) {
+      return new SweepLedger(0, 0, 0, 0, Long.MAX_VALUE, 0, false);
+    }
+    ByteSource in = new ByteSource(stored);
+    return new SweepLedger(
+        in.getLong(),
+        in.getLong(),
+        in.getLong(),
+        in.getLong(),
+        in.getLong(),
+        in.getLong(),
+        in.getByte() == 1);
+  }
+
+  void save(WriteBatch batch, Database database) throws RocksDBException {
+    ByteSink out = new ByteSink(64).putLong(liveBytes).putLong(rows).putLong(writtenBytes);
+    out.putLong(deadBytes).putLong(expiryMillis).putLong(majorCompactionMillis);
+    batch.put(database.bookkeeping(), KEY, out.putByte(sharesFiles ? 1 : 0).toArray());
+  }
+
+  /** Any write may have overwritten as much as it added: half the store is too much, or a tenth. */
+  boolean outgrown(long nowWrittenBytes, boolean idle) {
+    long since = nowWrittenBytes - writtenBytes;
+    return since >= Math.max(MIN_BUSY_BYTES, liveBytes / 2)
+        || (idle && since >= Math.max(MIN_IDLE_BYTES, liveBytes / 10));
+  }
+
+  SweepLedger after(Census census, long nowWrittenBytes) {
+    long died = Math.max(0, liveBytes + nowWrittenBytes - writtenBytes - census.bytes());
+    return new SweepLedger(
+        census.bytes(),
+        census.rows(),
+        nowWrittenBytes,
+        deadBytes + died,
+        census.sweepAgainMillis(),
+        majorCompactionMillis,
+        sharesFiles);
+  }
+
+  boolean wantsCompaction() {
+    return sharesFiles || deadBytes > liveBytes / 5;
+  }
+
+  SweepLedger compacted(long majorMillis) {
+    return new SweepLedger(liveBytes, rows, writtenBytes, 0, expiryMillis, majorMillis, false);
+  }
+
+  SweepLedger sharingFiles() {
+    return new SweepLedger(
+        liveBytes, rows, writtenBytes, deadBytes, expiryMillis, majorCompactionMillis, true);
+  }
+}

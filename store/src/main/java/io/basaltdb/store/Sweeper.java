@@ -1,0 +1,161 @@
+package io.basaltdb.store;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives disk space back: folds every row, then has RocksDB rewrite the files if enough was dead.
+ *
+ * <p>Threads: sweeps of one store run one at a time; closing the store ends one.
+ */
+final class Sweeper {
+  /** A sweep works this long on one snapshot, then rests for a quarter of it. */
+  private static final long STINT_NANOS = TimeUnit.MILLISECONDS.toNanos(40);
+
+  /** How long a store has to be left alone to count as idle, and the least time between sweeps. */
+  private static final long QUIET_MILLIS = TimeUnit.SECONDS.toMillis(10);
+
+  /** Sweeps that only the passing of time calls for take at most this share of it. */
+  private static final int REST_PER_WORK = 10;
+
+  private final Database database;
+  private final StoreWriter writer;
+  private final FoldQueue folds;
+  private final Nonces nonces;
+  private volatile SweepLedger ledger;
+  private volatile long restUntilMillis;
+  private volatile boolean running;
+
+  Sweeper(Database database, StoreWriter writer, FoldQueue folds, Nonces nonces)
+      throws IOException {
+    this.database = database;
+    this.writer = writer;
+    this.folds = folds;
+    this.nonces = nonces;
+    ledger = database.call(() -> SweepLedger.load(database));
+    restUntilMillis = nowMillis() + QUIET_MILLIS;
+  }
+
+  SweepLedger ledger() {
+    return ledger;
+  }
+
+  boolean isRunning() {
+    return running;
+  }
+
+  long averageRowBytes() {
+    SweepLedger last = ledger;
+    return last.liveBytes() / Math.max(1, last.rows());
+  }
+
+  boolean isDue() {
+    return !running && (rowsAreDue() || nonces.haveExpired(Moments.startOf(nowMillis())));
+  }
+
+  /** Whether the rows are worth a pass, and not just the nonces. */
+  boolean rowsAreDue() {
+    Timeline timeline = writer.timeline();
+    SweepLedger last = ledger;
+    long now = nowMillis();
+    boolean rested = now >= restUntilMillis;
+    boolean idle = rested && now - Moments.millis(timeline.moment()) >= QUIET_MILLIS;
+    return last.outgrown(timeline.writtenBytes(), idle)
+        || (rested && (last.sharesFiles() || timeline.hasPastEras() || now >= last.expiryMillis()));
+  }
+
+  synchronized void expireNonces() throws IOException {
+    if (nonces.haveExpired(writer.timeline().moment())) {
+      nonces.expire(writer);
+    }
+  }
+
+  /** Folds every row, and rewrites the files if that is worth it or {@code major} asks for it. */
+  synchronized void sweep(boolean major) throws IOException {
+    running = true;
+    long startMillis = nowMillis();
+    try {
+      foldAll();
+      if (major || ledger.wantsCompaction()) {
+        writer.flush();
+        for (Family family : database.families()) {
+          database.compact(family.handle());
+        }
+        save(ledger.compacted(major ? nowMillis() : ledger.majorCompactionMillis()));
+      }
+    } finally {
+      long endMillis = nowMillis();
+      restUntilMillis =
+          endMillis + Math.max(QUIET_MILLIS, REST_PER_WORK * (endMillis - startMillis));
+      running = false;
+    }
+  }
+
+  /** Folds every row, after which the eras that had ended can be forgotten. */
+  synchronized void foldAll() throws IOException {
+    Timeline start = writer.timeline();
+    Census census = new Census(start.moment());
+    for (Family family : database.families()) {
+      byte[] from = KeySpace.HEADS.start(database.info().startKey().toByteArray());
+      while ((from = foldForOneStint(family, from, census)) != null) {
+        LockSupport.parkNanos(STINT_NANOS / 4);
+      }
+    }
+    if (start.hasPastEras()) {
+      writer.advance(true, (batch, now) -> now.withEras(erasSince(now.eras(), start.moment())));
+    }
+    save(ledger.after(census, start.writtenBytes()));
+  }
+
+  synchronized void noteSharedFiles() throws IOException {
+    save(ledger.sharingFiles());
+  }
+
+  /** Returns the key to go on from, or null at the end of the region. */
+  private byte @Nullable [] foldForOneStint(Family family, byte[] from, Census census)
+      throws IOException {
+    long deadline = System.nanoTime() + STINT_NANOS;
+    byte[] limit = KeySpace.HEADS.limit(database.info().endKey().toByteArray());
+    try (ReadView view = new ReadView(database, writer, ReadMode.BLOCKING, false).pin()) {
+      KeyCursor heads = view.keys(family.handle(), from, limit);
+      for (boolean more = heads.seek(from); more; more = heads.next()) {
+        byte[] row = heads.copyKey(1);
+        int length = heads.loadValue();
+        boolean done = folds.fold(view, family, row, new Head(heads.value(), length), census);
+        while (!done) {
+          done = folds.fold(family, row, census);
+        }
+        if (System.nanoTime() - deadline > 0) {
+          return heads.next() ? heads.copyKey(0) : null;
+        }
+      }
+      return null;
+    }
+  }
+
+  private void save(SweepLedger next) throws IOException {
+    writer.write(batch -> next.save(batch, database));
+    ledger = next;
+  }
+
+  private long nowMillis() {
+    return database.resources().wallClockMillis();
+  }
+
+  /** What survived the earlier eras is safe under the first one left, back to the beginning. */
+  private static List<List<Era>> erasSince(List<List<Era>> eras, long moment) {
+    List<List<Era>> all = new ArrayList<>();
+    for (List<Era> family : eras) {
+      List<Era> kept = new ArrayList<>(family);
+      kept.removeIf(era -> era.end() <= moment);
+      Era first = kept.get(0);
+      kept.set(0, new Era(0, first.end(), first.rules(), first.endsMarkers()));
+      all.add(List.copyOf(kept));
+    }
+    return all;
+  }
+}
