@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Invariant: a forced write is applied only once it is on disk, and nothing overtakes it. So a
  * reader never sees what a crash could take back.
  *
- * <p>Threads: whoever finds work and nobody at it does it, mostly the log's commit thread. Work that
- * is large or would wait moves to the pool.
+ * <p>Threads: whoever finds work and nobody at it does it, mostly the log's commit thread. Work
+ * that is large or would wait moves to the pool.
  */
 final class Applier implements RegionLog.Listener {
   private static final int INLINE_BYTES = 64 << 10;

@@ -83,8 +83,8 @@ public final class Region {
   }
 
   /**
-   * Writes Puts and Deletes of any rows as one, and waits for that. Increments and conditions do not
-   * see them while they are in flight, so a region takes either these or those.
+   * Writes Puts and Deletes of any rows as one, and waits for that. Increments and conditions do
+   * not see them while they are in flight, so a region takes either these or those.
    */
   public void writeAtomically(List<Mutation> mutations) throws IOException {
     Map<ByteBuffer, List<CellView>> rows = new LinkedHashMap<>();
@@ -126,7 +126,9 @@ public final class Region {
     return store.sweepDue();
   }
 
-  /** Gives back the space of what is dead by now, if that is due. Slow; closing the store ends it. */
+  /**
+   * Gives back the space of what is dead by now, if that is due. Slow; closing the store ends it.
+   */
   public void sweep() throws IOException {
     boolean rowsAreDue = store.rowSweepDue();
     // The store judges as of its last edit, so an empty one brings it up to the present.

@@ -84,7 +84,8 @@ final class Resolution {
 
   private void resolvePut(Mutation put) {
     for (CellView cell : put.cells) {
-      boolean lifted = cell.timestamp == CellView.LATEST_TIMESTAMP && putTimestamp != cell.timestamp;
+      boolean lifted =
+          cell.timestamp == CellView.LATEST_TIMESTAMP && putTimestamp != cell.timestamp;
       cells.add(lifted ? restamped(cell, putTimestamp) : cell);
     }
   }

@@ -148,7 +148,8 @@ final class Sequencer {
     resume(write.row(), resolution);
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // A failure is kept in the write that it belongs to.
+  @SuppressWarnings(
+      "FutureReturnValueIgnored") // A failure is kept in the write that it belongs to.
   private void waitForTick(byte[] row) {
     services.timer().schedule(() -> resume(row, null), TICK_RETRY_MICROS, TimeUnit.MICROSECONDS);
   }
@@ -175,7 +176,8 @@ final class Sequencer {
     if (write.failure == null) {
       write.failure =
           write.isOverdue()
-              ? new CallException(ErrorKind.REGION_TOO_BUSY, "The write timed out behind others to its row")
+              ? new CallException(
+                  ErrorKind.REGION_TOO_BUSY, "The write timed out behind others to its row")
               : refusal();
     }
     if (write.failure != null) {
@@ -230,7 +232,8 @@ final class Sequencer {
 
   private static IOException asFailure(Exception e) {
     if (e instanceof RejectedExecutionException) {
-      return new CallException(ErrorKind.REGION_TOO_BUSY, "The server has too much work waiting", e);
+      return new CallException(
+          ErrorKind.REGION_TOO_BUSY, "The server has too much work waiting", e);
     }
     return e instanceof IOException failure
         ? failure

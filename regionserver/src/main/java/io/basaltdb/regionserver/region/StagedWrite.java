@@ -21,8 +21,7 @@ final class StagedWrite {
   private @Nullable RowWrite write;
   private final WriteCall call;
 
-  StagedWrite(
-      long counter, boolean forced, @Nullable Edit edit, RowWrite write, WriteCall call) {
+  StagedWrite(long counter, boolean forced, @Nullable Edit edit, RowWrite write, WriteCall call) {
     this.counter = counter;
     this.forced = forced;
     this.edit = edit;

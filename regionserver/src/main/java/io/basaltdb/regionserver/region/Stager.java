@@ -33,8 +33,8 @@ final class Stager {
   }
 
   /**
-   * Logs an edit. One that need not be forced is logged all the same, so that a crash takes only the
-   * end of the region's history and never leaves a gap in it.
+   * Logs an edit. One that need not be forced is logged all the same, so that a crash takes only
+   * the end of the region's history and never leaves a gap in it.
    *
    * @param row the row that later writes should find it under, if any
    */
@@ -73,7 +73,8 @@ final class Stager {
   }
 
   private boolean isForced(RowWrite write, Edit edit) {
-    boolean weak = write.durability == Durability.SKIP_WAL || write.durability == Durability.ASYNC_WAL;
+    boolean weak =
+        write.durability == Durability.SKIP_WAL || write.durability == Durability.ASYNC_WAL;
     unforcedBytes += edit.sizeBytes();
     if (weak && unforcedBytes <= UNFORCED_BYTES) {
       return false;

@@ -46,7 +46,9 @@ final class TickGuard {
         // Increments in flight together have no order that a caller could rely on, and a hot
         // counter would crawl if each took a millisecond.
         if (isOther(deleter, call)
-            || (writer != null && isOther(writer, call) && (!mutation.isDelta() || writer.isDone()))) {
+            || (writer != null
+                && isOther(writer, call)
+                && (!mutation.isDelta() || writer.isDone()))) {
           return true;
         }
       }
