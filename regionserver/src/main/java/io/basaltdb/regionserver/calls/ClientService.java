@@ -5,6 +5,8 @@ import io.basaltdb.proto.ErrorKind;
 import io.basaltdb.proto.wire.ClientWire.CoprocessorServiceCall;
 import io.basaltdb.proto.wire.ClientWire.CoprocessorServiceRequest;
 import io.basaltdb.proto.wire.ClientWire.GetRequest;
+import io.basaltdb.proto.wire.ClientWire.MultiRequest;
+import io.basaltdb.proto.wire.ClientWire.MutateRequest;
 import io.basaltdb.proto.wire.ClientWire.ScanRequest;
 import io.basaltdb.server.Settings;
 import io.basaltdb.server.rpc.RpcService;
@@ -29,7 +31,12 @@ public final class ClientService implements AutoCloseable {
     this.scanners = new Scanners(settings);
     rpc.async("Get", GetRequest.parser(), new GetCalls(regions)::handle)
         .async(
-            "Scan", ScanRequest.parser(), new ScanCalls(regions, scanners, maxReplyBytes)::handle);
+            "Scan", ScanRequest.parser(), new ScanCalls(regions, scanners, maxReplyBytes)::handle)
+        .async("Mutate", MutateRequest.parser(), new MutateCalls(regions)::handle)
+        .async(
+            "Multi",
+            MultiRequest.parser(),
+            (request, call) -> new MultiCall(regions, maxReplyBytes, request, call).advance());
     for (String method : List.of("ExecService", "ExecRegionServerService")) {
       rpc.async(
           method,

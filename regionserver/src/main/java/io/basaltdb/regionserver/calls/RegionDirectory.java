@@ -2,6 +2,8 @@ package io.basaltdb.regionserver.calls;
 
 import com.google.protobuf.ByteString;
 import io.basaltdb.proto.CallException;
+import io.basaltdb.proto.ErrorKind;
+import io.basaltdb.regionserver.region.Region;
 import io.basaltdb.store.RowSource;
 
 /**
@@ -15,4 +17,13 @@ public interface RegionDirectory {
    * the region is not here or the server's lease has lapsed.
    */
   RowSource reads(ByteString regionName) throws CallException;
+
+  /** The region to write. Fails as {@link #reads} does. A directory of views refuses. */
+  default Region writes(ByteString regionName) throws CallException {
+    throw new CallException(
+        ErrorKind.DO_NOT_RETRY,
+        "Table "
+            + reads(regionName).info().table()
+            + " is kept by the master, and clients cannot write to it");
+  }
 }

@@ -1,0 +1,47 @@
+package io.basaltdb.regionserver.calls;
+
+import io.basaltdb.proto.wire.ClientWire.MutateRequest;
+import io.basaltdb.proto.wire.ClientWire.MutateResponse;
+import io.basaltdb.regionserver.region.Region;
+import io.basaltdb.regionserver.region.RowWrite;
+import io.basaltdb.server.rpc.RpcCall;
+import java.io.IOException;
+import java.util.List;
+
+/** Answers Mutate. No thread waits: whichever finishes the write also answers the call. */
+final class MutateCalls {
+  private static final MutateResponse DONE = MutateResponse.newBuilder().setProcessed(true).build();
+  private static final MutateResponse CONDITION_FAILED =
+      MutateResponse.newBuilder().setProcessed(false).build();
+
+  private final RegionDirectory regions;
+
+  MutateCalls(RegionDirectory regions) {
+    this.regions = regions;
+  }
+
+  void handle(MutateRequest request, RpcCall call) throws IOException {
+    Region region = regions.writes(request.getRegion().getValue());
+    RowWrite write =
+        new Mutations(call, request.getNonceGroup())
+            .decode(
+                List.of(request.getMutation()),
+                request.hasCondition() ? request.getCondition() : null);
+    boolean withResult = Mutations.readsItsRow(request.getMutation());
+    region.write(List.of(write), () -> answer(write, withResult, call));
+    call.afterBurst(region::commit);
+  }
+
+  private static void answer(RowWrite write, boolean withResult, RpcCall call) {
+    IOException failure = write.failure();
+    if (failure != null) {
+      call.fail(failure);
+    } else if (!write.processed()) {
+      call.reply(CONDITION_FAILED);
+    } else if (withResult) {
+      call.reply(DONE.toBuilder().setResult(ReplyCells.inlineResult(write.results())).build());
+    } else {
+      call.reply(DONE);
+    }
+  }
+}
