@@ -1,0 +1,170 @@
+package io.basaltdb.regionserver;
+
+import com.google.protobuf.ByteString;
+import io.basaltdb.proto.CallException;
+import io.basaltdb.proto.TableName;
+import io.basaltdb.proto.wire.AdminWire.CompactRegionRequest;
+import io.basaltdb.proto.wire.AdminWire.CompactRegionResponse;
+import io.basaltdb.proto.wire.AdminWire.FlushRegionRequest;
+import io.basaltdb.proto.wire.AdminWire.FlushRegionResponse;
+import io.basaltdb.proto.wire.AdminWire.GetOnlineRegionRequest;
+import io.basaltdb.proto.wire.AdminWire.GetOnlineRegionResponse;
+import io.basaltdb.proto.wire.AdminWire.GetRegionInfoRequest;
+import io.basaltdb.proto.wire.AdminWire.GetRegionInfoResponse;
+import io.basaltdb.proto.wire.AdminWire.GetRegionInfoResponse.CompactionState;
+import io.basaltdb.proto.wire.AdminWire.GetRegionLoadRequest;
+import io.basaltdb.proto.wire.AdminWire.GetRegionLoadResponse;
+import io.basaltdb.proto.wire.AdminWire.GetServerInfoRequest;
+import io.basaltdb.proto.wire.AdminWire.GetServerInfoResponse;
+import io.basaltdb.proto.wire.AdminWire.RollWALWriterRequest;
+import io.basaltdb.proto.wire.AdminWire.RollWALWriterResponse;
+import io.basaltdb.proto.wire.AdminWire.ServerInfo;
+import io.basaltdb.proto.wire.AdminWire.StopServerRequest;
+import io.basaltdb.proto.wire.AdminWire.StopServerResponse;
+import io.basaltdb.proto.wire.CommonWire;
+import io.basaltdb.regionserver.durable.DurableRegion;
+import io.basaltdb.regionserver.region.RegionLoad;
+import io.basaltdb.server.rpc.RpcService;
+import io.basaltdb.store.RegionStore;
+import io.basaltdb.store.StoreStats;
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.List;
+
+/** HBase's AdminService: what clients ask of the server that holds a region. */
+final class AdminService {
+  private final Membership membership;
+  private final Runnable stop;
+
+  /** {@code stop} starts a graceful stop and returns. */
+  AdminService(Membership membership, Runnable stop) {
+    this.membership = membership;
+    this.stop = stop;
+  }
+
+  RpcService rpc() {
+    return new RpcService("AdminService")
+        .blocking("GetRegionInfo", GetRegionInfoRequest.parser(), this::regionInfo)
+        .blocking("GetOnlineRegion", GetOnlineRegionRequest.parser(), request -> onlineRegions())
+        .blocking("GetRegionLoad", GetRegionLoadRequest.parser(), this::regionLoad)
+        .blocking("FlushRegion", FlushRegionRequest.parser(), this::flush)
+        .blocking("CompactRegion", CompactRegionRequest.parser(), this::compact)
+        .blocking("RollWALWriter", RollWALWriterRequest.parser(), request -> rollLog())
+        .blocking("GetServerInfo", GetServerInfoRequest.parser(), request -> serverInfo())
+        .blocking("StopServer", StopServerRequest.parser(), request -> stopServer())
+        .refuse("SplitRegion", "Splits go through the master: use a 2.x client or the shell.");
+  }
+
+  private GetRegionInfoResponse regionInfo(GetRegionInfoRequest request) throws IOException {
+    DurableRegion region = membership.tenure().online().specified(request.getRegion());
+    RegionStore store = region.region().store();
+    GetRegionInfoResponse.Builder response =
+        GetRegionInfoResponse.newBuilder()
+            .setRegionInfo(region.spec().info().toWire())
+            .setSplittable(true)
+            .setMergeable(true);
+    if (request.getCompactionState()) {
+      response.setCompactionState(compactionState(region, store.stats()));
+    }
+    if (request.getBestSplitRow()) {
+      store.splitPoint().map(ByteString::copyFrom).ifPresent(response::setBestSplitRow);
+    }
+    return response.build();
+  }
+
+  private GetOnlineRegionResponse onlineRegions() throws IOException {
+    return GetOnlineRegionResponse.newBuilder()
+        .addAllRegionInfo(sorted().stream().map(region -> region.spec().info().toWire()).toList())
+        .build();
+  }
+
+  private GetRegionLoadResponse regionLoad(GetRegionLoadRequest request) throws IOException {
+    GetRegionLoadResponse.Builder response = GetRegionLoadResponse.newBuilder();
+    for (DurableRegion region : sorted()) {
+      if (!request.hasTableName()
+          || region.spec().info().table().equals(TableName.fromWire(request.getTableName()))) {
+        region.stats().ifPresent(stats -> response.addRegionLoads(load(region, stats)));
+      }
+    }
+    return response.build();
+  }
+
+  private static CommonWire.RegionLoad load(DurableRegion region, StoreStats stats) {
+    RegionLoad calls = region.region().load();
+    int state = compactionState(region, stats).getNumber();
+    return CommonWire.RegionLoad.newBuilder()
+        .setRegionSpecifier(region.spec().info().specifier())
+        .setStores(region.spec().schema().table().families().size())
+        .setStorefiles(stats.fileCount())
+        .setStorefileSizeMB(megabytes(stats.fileBytes()))
+        .setMemStoreSizeMB(megabytes(stats.memstoreBytes()))
+        .setReadRequestsCount(calls.reads())
+        .setWriteRequestsCount(calls.writes())
+        .setCompleteSequenceId(region.checkpoint().position().counter())
+        .setDataLocality(1)
+        .setLastMajorCompactionTs(stats.lastMajorCompactionMillis())
+        .setCompactionState(CommonWire.RegionLoad.CompactionState.forNumber(state))
+        .build();
+  }
+
+  /** Rounded up, since Spark skips a split whose size is zero. */
+  private static int megabytes(long bytes) {
+    return Math.toIntExact((bytes + (1 << 20) - 1) >> 20);
+  }
+
+  private static CompactionState compactionState(DurableRegion region, StoreStats stats) {
+    if (region.majorCompacting()) {
+      return CompactionState.MAJOR;
+    }
+    return stats.compacting() ? CompactionState.MINOR : CompactionState.NONE;
+  }
+
+  /** A region's families are flushed together, whichever one is named. */
+  private FlushRegionResponse flush(FlushRegionRequest request) throws IOException {
+    DurableRegion region = membership.tenure().online().specified(request.getRegion());
+    if (request.hasFamily()) {
+      region.spec().schema().table().requireFamily(request.getFamily().toByteArray());
+    }
+    boolean due =
+        !request.hasIfOlderThanTs() || region.lastFlushMillis() < request.getIfOlderThanTs();
+    if (due) {
+      region.flush();
+    }
+    return FlushRegionResponse.newBuilder()
+        .setLastFlushTime(region.lastFlushMillis())
+        .setFlushed(due)
+        .build();
+  }
+
+  private CompactRegionResponse compact(CompactRegionRequest request) throws IOException {
+    Tenure tenure = membership.tenure();
+    DurableRegion region = tenure.online().specified(request.getRegion());
+    if (request.hasFamily()) {
+      region.spec().schema().table().requireFamily(request.getFamily().toByteArray());
+    }
+    tenure.host().compact(region, request.getMajor());
+    return CompactRegionResponse.getDefaultInstance();
+  }
+
+  private RollWALWriterResponse rollLog() throws IOException {
+    membership.tenure().host().rollLog();
+    return RollWALWriterResponse.getDefaultInstance();
+  }
+
+  private GetServerInfoResponse serverInfo() {
+    return GetServerInfoResponse.newBuilder()
+        .setServerInfo(ServerInfo.newBuilder().setServerName(membership.name().toWire()))
+        .build();
+  }
+
+  private StopServerResponse stopServer() {
+    stop.run();
+    return StopServerResponse.getDefaultInstance();
+  }
+
+  private List<DurableRegion> sorted() throws CallException {
+    return membership.tenure().online().all().stream()
+        .sorted(Comparator.comparing(region -> region.spec().info()))
+        .toList();
+  }
+}

@@ -1,0 +1,217 @@
+package io.basaltdb.regionserver;
+
+import com.google.protobuf.ByteString;
+import io.basaltdb.proto.CallException;
+import io.basaltdb.proto.ErrorKind;
+import io.basaltdb.proto.RegionInfo;
+import io.basaltdb.proto.ServerName;
+import io.basaltdb.proto.TableSchema;
+import io.basaltdb.regionserver.durable.DurableRegion;
+import io.basaltdb.regionserver.durable.Pools;
+import io.basaltdb.regionserver.durable.RegionHost;
+import io.basaltdb.regionserver.durable.RegionSpec;
+import io.basaltdb.regionserver.region.Region;
+import io.basaltdb.regionserver.region.RegionLoad;
+import io.basaltdb.server.rpc.RpcCall;
+import io.basaltdb.server.rpc.RpcService;
+import io.basaltdb.server.wire.ClusterWire;
+import io.basaltdb.server.wire.ClusterWire.Authority;
+import io.basaltdb.server.wire.ClusterWire.CheckpointRequest;
+import io.basaltdb.server.wire.ClusterWire.CloseRequest;
+import io.basaltdb.server.wire.ClusterWire.Done;
+import io.basaltdb.server.wire.ClusterWire.FamilyId;
+import io.basaltdb.server.wire.ClusterWire.FindSplitRowRequest;
+import io.basaltdb.server.wire.ClusterWire.FindSplitRowResponse;
+import io.basaltdb.server.wire.ClusterWire.OpenRequest;
+import io.basaltdb.server.wire.ClusterWire.OpenResponse;
+import io.basaltdb.server.wire.ClusterWire.RegionReport;
+import io.basaltdb.server.wire.ClusterWire.ReportRequest;
+import io.basaltdb.server.wire.ClusterWire.ReportResponse;
+import io.basaltdb.server.wire.ClusterWire.WarmRequest;
+import io.basaltdb.store.StoreSchema;
+import io.basaltdb.store.StoreStats;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Answers the master's commands, as cluster.proto describes them. */
+final class ControlService {
+  private static final Done DONE = Done.getDefaultInstance();
+
+  /** Long enough to warm a target; if no close follows, compactions resume by themselves. */
+  private static final Duration COMPACTION_HOLD = Duration.ofMinutes(1);
+
+  private static final Duration COMPACTION_WAIT = Duration.ofSeconds(20);
+
+  private final Membership membership;
+  private final Drain drain;
+  private final AtomicLong masterEpoch = new AtomicLong();
+
+  /** Long transfers have threads of their own, so that reports never wait behind them. */
+  private final Executor transfers = Pools.upTo(4, "transfer");
+
+  ControlService(Membership membership, Drain drain) {
+    this.membership = membership;
+    this.drain = drain;
+  }
+
+  RpcService rpc() {
+    return new RpcService("RegionControlService")
+        .async("Open", OpenRequest.parser(), this::open)
+        .async("Close", CloseRequest.parser(), this::close)
+        .async("Checkpoint", CheckpointRequest.parser(), this::checkpoint)
+        .async("Warm", WarmRequest.parser(), this::warm)
+        .blocking("FindSplitRow", FindSplitRowRequest.parser(), this::findSplitRow)
+        .blocking("Report", ReportRequest.parser(), this::report);
+  }
+
+  private Tenure authorize(Authority authority) throws CallException {
+    Tenure tenure = membership.tenure();
+    ServerName meant = ServerName.fromWire(authority.getServer());
+    if (!meant.equals(tenure.name())) {
+      throw new CallException(
+          ErrorKind.REGION_SERVER_STOPPED, "This is %s, not %s.".formatted(tenure.name(), meant));
+    }
+    long highest = masterEpoch.accumulateAndGet(authority.getMasterEpoch(), Math::max);
+    if (authority.getMasterEpoch() < highest) {
+      throw new CallException(
+          ErrorKind.DO_NOT_RETRY,
+          "Master epoch %d has been followed by %d."
+              .formatted(authority.getMasterEpoch(), highest));
+    }
+    return tenure;
+  }
+
+  private void open(OpenRequest request, RpcCall call) throws IOException {
+    Tenure tenure = authorize(request.getAuthority());
+    StoreSchema schema =
+        new StoreSchema(
+            TableSchema.fromWire(request.getSchema().getTable()),
+            request.getSchema().getFamilyIdsList().stream()
+                .collect(Collectors.toMap(FamilyId::getName, FamilyId::getId)));
+    RegionSpec spec =
+        new RegionSpec(
+            RegionInfo.fromWire(request.getRegion()),
+            request.getEpoch(),
+            schema,
+            request.getParentsList(),
+            request.getMustExist());
+    call.replyWhen(
+        tenure
+            .assignments()
+            .open(spec, Duration.ofMillis(request.getServeAfterMillis()))
+            .handle((region, failure) -> openResponse(failure)));
+  }
+
+  private static OpenResponse openResponse(@Nullable Throwable failure) {
+    OpenResponse.Builder response = OpenResponse.newBuilder();
+    if (failure != null) {
+      response.setFailure(
+          String.valueOf(failure instanceof CompletionException ? failure.getCause() : failure));
+    }
+    return response.build();
+  }
+
+  private void close(CloseRequest request, RpcCall call) throws IOException {
+    Optional<ServerName> destination =
+        request.hasDestination()
+            ? Optional.of(ServerName.fromWire(request.getDestination()))
+            : Optional.empty();
+    var assignment = request.getAssignment();
+    call.replyWhen(
+        authorize(request.getAuthority())
+            .assignments()
+            .close(assignment.getRegionId(), assignment.getEpoch(), destination)
+            .thenApply(closed -> DONE));
+  }
+
+  private void checkpoint(CheckpointRequest request, RpcCall call) throws IOException {
+    DurableRegion region = held(request.getAuthority(), request.getAssignment());
+    call.replyWhen(
+        Pools.call(
+            transfers,
+            () -> {
+              if (request.getBeforeClose()) {
+                settle(region);
+              }
+              region.flush();
+              return DONE;
+            }));
+  }
+
+  /** A compaction that ended during the close would have to be uploaded while writes wait. */
+  private static void settle(DurableRegion region) throws IOException, InterruptedException {
+    region.holdCompactions(COMPACTION_HOLD);
+    // The long flush comes first, so that the last one leaves the close almost nothing.
+    region.flush();
+    long deadline = System.nanoTime() + COMPACTION_WAIT.toNanos();
+    while (region.region().store().stats().compacting() && System.nanoTime() - deadline < 0) {
+      Thread.sleep(50);
+    }
+  }
+
+  private void warm(WarmRequest request, RpcCall call) throws IOException {
+    RegionHost host = authorize(request.getAuthority()).host();
+    call.replyWhen(
+        Pools.call(
+            transfers,
+            () -> {
+              host.prefetch(request.getRegionId());
+              return DONE;
+            }));
+  }
+
+  private FindSplitRowResponse findSplitRow(FindSplitRowRequest request) throws IOException {
+    DurableRegion held = held(request.getAuthority(), request.getAssignment());
+    RegionInfo info = held.spec().info();
+    Region region = held.region();
+    FindSplitRowResponse.Builder response = FindSplitRowResponse.newBuilder();
+    (request.getByLoad() ? region.load().medianRow() : region.store().splitPoint())
+        .filter(info::contains)
+        .map(ByteString::copyFrom)
+        .filter(row -> !row.equals(info.startKey()))
+        .ifPresent(response::setRow);
+    return response.build();
+  }
+
+  private ReportResponse report(ReportRequest request) throws IOException {
+    Tenure tenure = authorize(request.getAuthority());
+    tenure.standbys().replace(request.getStandbyRegionIdsList());
+    tenure.assignments().forgetOld();
+    Runtime runtime = Runtime.getRuntime();
+    ReportResponse.Builder response =
+        ReportResponse.newBuilder()
+            .setDraining(drain.report(request.getOtherServers()))
+            .setUsedHeapMb((int) ((runtime.totalMemory() - runtime.freeMemory()) >> 20))
+            .setMaxHeapMb((int) (runtime.maxMemory() >> 20));
+    for (DurableRegion region : tenure.online().all()) {
+      region.stats().ifPresent(stats -> response.addRegions(describe(region, stats)));
+    }
+    return response.build();
+  }
+
+  private static RegionReport describe(DurableRegion region, StoreStats stats) {
+    RegionLoad load = region.region().load();
+    return RegionReport.newBuilder()
+        .setRegionId(region.spec().id())
+        .setEpoch(region.spec().epoch())
+        .setFileBytes(stats.fileBytes())
+        .setMemstoreBytes(stats.memstoreBytes())
+        .setFileCount(stats.fileCount())
+        .setReads(load.reads())
+        .setWrites(load.writes())
+        .setCompacting(stats.compacting() || region.majorCompacting())
+        .setLastMajorCompactionMillis(stats.lastMajorCompactionMillis())
+        .build();
+  }
+
+  private DurableRegion held(Authority authority, ClusterWire.Assignment assignment)
+      throws CallException {
+    return authorize(authority).assignments().held(assignment.getRegionId(), assignment.getEpoch());
+  }
+}

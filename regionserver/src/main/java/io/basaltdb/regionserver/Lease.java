@@ -1,0 +1,99 @@
+package io.basaltdb.regionserver;
+
+import io.basaltdb.proto.ZnodeValues;
+import io.basaltdb.regionserver.durable.Pools;
+import io.basaltdb.server.zk.ZooKeeperDirectory;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.apache.curator.framework.CuratorFramework;
+import org.apache.zookeeper.CreateMode;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A server's znode, and the right to answer reads that comes with it.
+ *
+ * <p>Invariant: the lease ends one duration after the <em>start</em> of the last write to the znode
+ * that succeeded. The master waits that long after the znode has gone, so the lease is over before
+ * another server serves. Threads: one renews; any may ask.
+ */
+final class Lease implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Lease.class);
+  private static final int RENEWALS_PER_DURATION = 4;
+  private static final byte[] VALUE = ZnodeValues.regionServer(-1);
+
+  private final CuratorFramework zooKeeper;
+  private final String path;
+  private final long durationNanos;
+  private final Runnable onLost;
+  private final ScheduledExecutorService renewer = Pools.timer("lease");
+  private volatile long endNanos = System.nanoTime();
+  private boolean failing;
+
+  Lease(CuratorFramework zooKeeper, String path, Duration duration, Runnable onLost) {
+    this.zooKeeper = zooKeeper;
+    this.path = path;
+    this.durationNanos = duration.toNanos();
+    this.onLost = onLost;
+  }
+
+  /** Creates the znode and starts renewing. */
+  void acquire() throws IOException {
+    long start = System.nanoTime();
+    var unused =
+        ZooKeeperDirectory.ifPresent(
+                () ->
+                    zooKeeper
+                        .create()
+                        .creatingParentsIfNeeded()
+                        .withMode(CreateMode.EPHEMERAL)
+                        .forPath(path, VALUE))
+            .orElseThrow(() -> new IOException("Cannot create the znode " + path));
+    endNanos = start + durationNanos;
+    long period = durationNanos / RENEWALS_PER_DURATION;
+    var unusedRenewals =
+        renewer.scheduleWithFixedDelay(this::renew, period, period, TimeUnit.NANOSECONDS);
+  }
+
+  boolean held() {
+    return System.nanoTime() - endNanos < 0;
+  }
+
+  private void renew() {
+    long start = System.nanoTime();
+    try {
+      if (ZooKeeperDirectory.ifPresent(() -> zooKeeper.setData().forPath(path, VALUE)).isEmpty()) {
+        if (!renewer.isShutdown()) {
+          renewer.shutdown();
+          onLost.run();
+        }
+        return;
+      }
+      endNanos = start + durationNanos;
+      if (failing) {
+        LOG.info("ZooKeeper answers again, so calls are served");
+      }
+      failing = false;
+    } catch (IOException e) {
+      if (!failing && !renewer.isShutdown()) {
+        LOG.warn("Calls are refused until the lease can be renewed. {}", e.getMessage());
+      }
+      failing = true;
+    }
+  }
+
+  /** Gives up the znode. If ZooKeeper is away, that happens when it is back. */
+  @Override
+  public void close() {
+    renewer.shutdownNow();
+    try {
+      var unused =
+          ZooKeeperDirectory.ifPresent(
+              () -> zooKeeper.delete().guaranteed().inBackground().forPath(path));
+    } catch (IOException e) {
+      LOG.debug("The znode {} goes with its session", path, e);
+    }
+  }
+}

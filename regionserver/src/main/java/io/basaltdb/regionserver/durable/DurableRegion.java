@@ -1,0 +1,254 @@
+package io.basaltdb.regionserver.durable;
+
+import static java.util.Objects.requireNonNull;
+
+import io.basaltdb.proto.CallException;
+import io.basaltdb.proto.ErrorKind;
+import io.basaltdb.regionserver.region.Region;
+import io.basaltdb.regionserver.region.RegionServices;
+import io.basaltdb.store.LiveFiles;
+import io.basaltdb.store.RegionStore;
+import io.basaltdb.store.StoreStats;
+import io.basaltdb.store.checkpoint.Descriptor;
+import io.basaltdb.store.checkpoint.Publisher;
+import io.basaltdb.wal.FencedException;
+import io.basaltdb.wal.HLog;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An open region with its checkpoints.
+ *
+ * <p>Invariant: the newest descriptor and the log that it names hold every acknowledged write, and
+ * the log hears of a checkpoint only after it is published.
+ *
+ * <p>Threads: any. Publishing and closing take {@code publishing}; a flush does not, so that a slow
+ * upload never keeps memory from being freed.
+ */
+public final class DurableRegion {
+  private final RegionSpec spec;
+  private final Region region;
+  private final HLog.Handle log;
+  private final String logName;
+  private final Publisher publisher;
+  private final Consumer<DurableRegion> onClosed;
+  private final Consumer<Throwable> fatal;
+  private final Object publishing = new Object();
+  private final Object holding = new Object();
+
+  final AtomicBoolean flushQueued = new AtomicBoolean();
+  final AtomicBoolean publishQueued = new AtomicBoolean();
+  final AtomicBoolean sweepQueued = new AtomicBoolean();
+  final AtomicBoolean majorQueued = new AtomicBoolean();
+
+  private volatile @Nullable Descriptor published;
+  private volatile long publishedGeneration;
+  private volatile long publishedNanos;
+  private volatile Flushed flushed;
+  private volatile boolean closing;
+  private volatile boolean closed;
+  private volatile boolean majorRunning;
+
+  // Guarded by holding.
+  private boolean held;
+  private long heldUntilNanos;
+
+  /** What the last flush took with it. */
+  private record Flushed(long counter, long replayCost, long nanos, long millis) {}
+
+  DurableRegion(
+      RegionSpec spec,
+      RegionStore store,
+      HLog hlog,
+      Publisher publisher,
+      RegionServices services,
+      Consumer<DurableRegion> onClosed) {
+    this.spec = spec;
+    this.log = hlog.handle(spec.epoch());
+    this.logName = hlog.name();
+    this.publisher = publisher;
+    this.onClosed = onClosed;
+    this.fatal = services.fatal();
+    this.region = new Region(store, log, services);
+    this.flushed = now();
+  }
+
+  public RegionSpec spec() {
+    return spec;
+  }
+
+  public Region region() {
+    return region;
+  }
+
+  /** The newest checkpoint. */
+  public Descriptor checkpoint() {
+    return requireNonNull(published);
+  }
+
+  public long lastFlushMillis() {
+    return flushed.millis;
+  }
+
+  /** The store's figures, or nothing if the region has just closed. */
+  public Optional<StoreStats> stats() throws IOException {
+    try {
+      return Optional.of(region.store().stats());
+    } catch (IOException e) {
+      if (closed) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
+  /** Whether a major compaction has been asked for and has not ended. */
+  public boolean majorCompacting() {
+    return majorQueued.get() || majorRunning;
+  }
+
+  /** Flushes the memstore and publishes a checkpoint. */
+  public void flush() throws IOException {
+    flushMemstore();
+    publish();
+  }
+
+  /** Keeps compactions from starting for a while, so that a close has little to upload. */
+  public void holdCompactions(Duration duration) throws IOException {
+    synchronized (holding) {
+      heldUntilNanos = System.nanoTime() + duration.toNanos();
+      if (!held) {
+        region.store().holdCompactions(true);
+        held = true;
+      }
+    }
+  }
+
+  /**
+   * Stops writes, and publishes all of them in a checkpoint that needs no log. After a failure the
+   * region still answers reads, and the call may be repeated.
+   */
+  public void close() throws IOException {
+    close(() -> {});
+  }
+
+  /** As {@link #close()}; {@code whenPublished} runs while the store can still be read. */
+  public void close(Runnable whenPublished) throws IOException {
+    closing = true;
+    Pools.await(region.stopWrites());
+    synchronized (publishing) {
+      if (published != null && checkpoint().log().isEmpty()) {
+        return;
+      }
+      flushMemstore();
+      publishNaming(Optional.empty());
+      log.release();
+      whenPublished.run();
+      discard();
+    }
+  }
+
+  /** Lets go of the working copy, and writes nothing. */
+  void discard() {
+    closing = true;
+    closed = true;
+    var unused = region.stopWrites();
+    region.store().close();
+    onClosed.accept(this);
+  }
+
+  /** Gives up a region that never served, and so has nothing in the log. */
+  void discardUnused() {
+    log.release();
+    discard();
+  }
+
+  boolean closing() {
+    return closing;
+  }
+
+  void flushMemstore() throws IOException {
+    Flushed upTo = now();
+    region.store().flush();
+    flushed = upTo;
+  }
+
+  void publish() throws IOException {
+    synchronized (publishing) {
+      // After a close's attempt, which may have succeeded unseen, no descriptor may name the log.
+      if (closing) {
+        throw new CallException(ErrorKind.NOT_SERVING_REGION, spec.info() + " is closing");
+      }
+      if (published == null || filesChanged()) {
+        publishNaming(Optional.of(logName));
+      }
+    }
+  }
+
+  private void publishNaming(Optional<String> continuation) throws IOException {
+    long generation = region.store().fileGeneration();
+    try (LiveFiles live = region.store().liveFiles()) {
+      Descriptor descriptor = publisher.publish(spec.info(), live, continuation);
+      log.cover(descriptor.position().counter());
+      published = descriptor;
+      publishedGeneration = generation;
+      publishedNanos = System.nanoTime();
+    } catch (FencedException e) {
+      if (published != null && !closed) {
+        fatal.accept(e);
+      }
+      throw e;
+    }
+  }
+
+  boolean filesChanged() throws IOException {
+    return region.store().fileGeneration() != publishedGeneration;
+  }
+
+  Duration sincePublished() {
+    return Duration.ofNanos(System.nanoTime() - publishedNanos);
+  }
+
+  void majorCompact() throws IOException {
+    majorRunning = true;
+    try {
+      majorQueued.set(false);
+      region.majorCompact();
+      flush();
+    } finally {
+      majorRunning = false;
+    }
+  }
+
+  void resumeCompactionsIfDue() throws IOException {
+    synchronized (holding) {
+      if (held && System.nanoTime() - heldUntilNanos > 0) {
+        region.store().holdCompactions(false);
+        held = false;
+      }
+    }
+  }
+
+  FlushPolicy.Candidate<DurableRegion> asCandidate(long memstoreBytes, boolean logIsLong) {
+    Flushed last = flushed;
+    boolean dirty = region.store().position().counter() != last.counter;
+    return new FlushPolicy.Candidate<>(
+        this,
+        memstoreBytes,
+        log.replayCost() - last.replayCost,
+        logIsLong && !publishQueued.get() && log.pinsOldestSegment(),
+        dirty ? Duration.ofNanos(System.nanoTime() - last.nanos) : Duration.ZERO);
+  }
+
+  private Flushed now() {
+    return new Flushed(
+        region.store().position().counter(),
+        log.replayCost(),
+        System.nanoTime(),
+        System.currentTimeMillis());
+  }
+}

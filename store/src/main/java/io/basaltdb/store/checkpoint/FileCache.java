@@ -1,0 +1,194 @@
+package io.basaltdb.store.checkpoint;
+
+import io.basaltdb.wal.DamagedDataException;
+import io.basaltdb.wal.LocalFiles;
+import io.basaltdb.wal.RootDirectory;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import java.util.zip.CRC32C;
+import java.util.zip.CheckedInputStream;
+
+/**
+ * Local copies of the root's table files, from which working directories are built by hard links. A
+ * root on the same file system needs no copies, and is linked to directly.
+ *
+ * <p>Invariant: a copy is used only after this process has written it or checked its length and
+ * checksum, so the directory may hold anything at start and may be wiped between runs.
+ *
+ * <p>Threads: any. A copy is fetched, linked and evicted under its entry's lock.
+ */
+public final class FileCache {
+  private final RootDirectory root;
+  private final Path directory;
+  private final boolean linksToRoot;
+  private final Map<String, Entry> entries = new ConcurrentHashMap<>();
+
+  private static final class Entry {
+    volatile long wantedNanos = System.nanoTime();
+    volatile boolean trusted;
+    boolean evicted;
+  }
+
+  private interface Use {
+    void accept(Entry entry, Path copy) throws IOException;
+  }
+
+  public FileCache(RootDirectory root, Path directory) throws IOException {
+    this.root = root;
+    this.directory = Files.createDirectories(directory);
+    Optional<Path> base = root.localPath("");
+    this.linksToRoot = base.isPresent() && device(base.get()).equals(device(directory));
+    try (Stream<Path> found = Files.list(directory)) {
+      found.forEach(copy -> entries.put(copy.getFileName().toString(), new Entry()));
+    }
+  }
+
+  /** Whether loading needs copies, so that prefetching is worth anything. */
+  public boolean holdsCopies() {
+    return !linksToRoot;
+  }
+
+  /** Fills a new directory with a checkpoint's files, ready for RocksDB to open. */
+  public void load(Descriptor descriptor, Path target) throws IOException {
+    Files.createDirectories(target);
+    for (RootFile file : descriptor.files()) {
+      Path link = target.resolve(file.localName());
+      if (linksToRoot) {
+        linkFromRoot(file, link);
+      } else {
+        use(
+            file,
+            (entry, copy) -> {
+              fetch(file, entry, copy);
+              LocalFiles.linkOrCopy(copy, link);
+            });
+      }
+    }
+    Files.write(target.resolve(descriptor.manifestName()), descriptor.manifest().toByteArray());
+    Files.writeString(target.resolve("CURRENT"), descriptor.manifestName() + "\n");
+  }
+
+  /** Fetches whichever of a checkpoint's files are not here yet. */
+  public void prefetch(Descriptor descriptor) throws IOException {
+    if (!linksToRoot) {
+      for (RootFile file : descriptor.files()) {
+        use(file, (entry, copy) -> fetch(file, entry, copy));
+      }
+    }
+  }
+
+  /** Puts off the eviction of a checkpoint's files. */
+  public void touch(Descriptor descriptor) {
+    for (RootFile file : descriptor.files()) {
+      Entry entry = entries.get(name(file));
+      if (entry != null) {
+        entry.wantedNanos = System.nanoTime();
+      }
+    }
+  }
+
+  /** Deletes the copies that have not been used or touched for {@code idle}. */
+  public void evict(Duration idle) throws IOException {
+    long cutoff = System.nanoTime() - idle.toNanos();
+    for (Map.Entry<String, Entry> named : entries.entrySet()) {
+      Entry entry = named.getValue();
+      if (entry.wantedNanos - cutoff <= 0) {
+        synchronized (entry) {
+          if (!entry.evicted && entry.wantedNanos - cutoff <= 0) {
+            Files.deleteIfExists(directory.resolve(named.getKey()));
+            entry.evicted = true;
+            entries.remove(named.getKey());
+          }
+        }
+      }
+    }
+  }
+
+  /** Keeps a file that has just been uploaded, for the next open of its region on this server. */
+  void keep(RootFile file, Path local) throws IOException {
+    if (!linksToRoot) {
+      use(
+          file,
+          (entry, copy) -> {
+            Files.deleteIfExists(copy);
+            LocalFiles.linkOrCopy(local, copy);
+            entry.trusted = true;
+          });
+    }
+  }
+
+  private void use(RootFile file, Use use) throws IOException {
+    String name = name(file);
+    while (true) {
+      Entry entry = entries.computeIfAbsent(name, absent -> new Entry());
+      synchronized (entry) {
+        if (!entry.evicted) {
+          use.accept(entry, directory.resolve(name));
+          entry.wantedNanos = System.nanoTime();
+          return;
+        }
+      }
+    }
+  }
+
+  private void fetch(RootFile file, Entry entry, Path copy) throws IOException {
+    if (Files.exists(copy)
+        && Files.size(copy) == file.length()
+        && (entry.trusted || RootFile.checksum(copy) == file.crc())) {
+      entry.trusted = true;
+      return;
+    }
+    entry.trusted = false;
+    CRC32C crc = new CRC32C();
+    try (InputStream in = new CheckedInputStream(openInRoot(file), crc)) {
+      // This unlinks an old copy rather than overwriting it, which a store may have open.
+      long length = Files.copy(in, copy, StandardCopyOption.REPLACE_EXISTING);
+      if (length != file.length() || (int) crc.getValue() != file.crc()) {
+        throw damaged(file, "does not match its checksum");
+      }
+    }
+    entry.trusted = true;
+  }
+
+  private InputStream openInRoot(RootFile file) throws IOException {
+    try {
+      return root.openStream(file.path());
+    } catch (NoSuchFileException e) {
+      throw damaged(file, "is missing");
+    }
+  }
+
+  /** Reading it all would make opening slow, and RocksDB checks each block as it reads. */
+  private void linkFromRoot(RootFile file, Path link) throws IOException {
+    Path source = root.localPath(file.path()).orElseThrow();
+    if (!root.exists(file.path())) {
+      throw damaged(file, "is missing");
+    }
+    if (Files.size(source) != file.length()) {
+      throw damaged(file, "should have " + file.length() + " bytes");
+    }
+    LocalFiles.linkOrCopy(source, link);
+  }
+
+  private DamagedDataException damaged(RootFile file, String fault) {
+    return new DamagedDataException(
+        "The table file %s/%s %s. Restore it from a backup.".formatted(root, file.path(), fault));
+  }
+
+  private static String name(RootFile file) {
+    return file.path().replace('/', '-');
+  }
+
+  private static Object device(Path path) throws IOException {
+    return Files.getAttribute(path, "unix:dev");
+  }
+}
