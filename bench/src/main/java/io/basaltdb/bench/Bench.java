@@ -159,8 +159,7 @@ public final class Bench implements Callable<Integer> {
           job -> {
             outcomes.addAll(Driver.run(StockSuite.class, stockClassPath, job));
             if (contender == Contender.BASALT && plan.selectsFrom("client")) {
-              // OWN outcomes.addAll(Driver.run(OwnClientSuite.class, ownClientClassPath(parent),
-              // job));
+              outcomes.addAll(Driver.run(OwnClientSuite.class, ownClientClassPath(parent), job));
             }
           });
     }

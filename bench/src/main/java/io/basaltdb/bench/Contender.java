@@ -20,6 +20,13 @@ enum Contender {
                   "-Xmx" + memoryMib + "m",
                   "-XX:+UseParallelGC",
                   CpuClock.JVM_OPTION))
+          // By default compactions are throttled, and would drag on into the next line.
+          .set(
+              "hbase.regionserver.throughput.controller",
+              "org.apache.hadoop.hbase.regionserver.throttle.NoLimitThroughputController")
+          // Keeps the data in the block cache across flushes and compactions.
+          .set("hbase.rs.cachecompactedblocksonwrite", true)
+          .set("hbase.rs.cacheblocksonwrite", true)
           // The tables are presplit: a split in mid-run would only slow HBase down.
           .set(
               "hbase.regionserver.region.split.policy",
