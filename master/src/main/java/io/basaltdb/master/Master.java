@@ -1,0 +1,247 @@
+package io.basaltdb.master;
+
+import io.basaltdb.master.admin.AdminContext;
+import io.basaltdb.master.admin.MasterService;
+import io.basaltdb.master.catalog.Catalog;
+import io.basaltdb.master.meta.MetaView;
+import io.basaltdb.master.plan.ClusterView;
+import io.basaltdb.master.plan.Completions;
+import io.basaltdb.proto.CallException;
+import io.basaltdb.proto.ErrorKind;
+import io.basaltdb.proto.ServerName;
+import io.basaltdb.regionserver.calls.ClientService;
+import io.basaltdb.regionserver.durable.RegionHost;
+import io.basaltdb.server.Advertised;
+import io.basaltdb.server.Settings;
+import io.basaltdb.server.StartException;
+import io.basaltdb.server.rpc.ClientMetaService;
+import io.basaltdb.server.rpc.RpcOptions;
+import io.basaltdb.server.rpc.RpcServer;
+import io.basaltdb.server.zk.ZooKeeperClients;
+import io.basaltdb.server.zk.ZooKeeperDirectory;
+import io.basaltdb.wal.DamagedDataException;
+import io.basaltdb.wal.FencedException;
+import io.basaltdb.wal.RootDirectory;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.apache.curator.framework.CuratorFramework;
+import org.apache.zookeeper.KeeperException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A master process: a backup until it is elected, then active for a {@link Term}, and a backup
+ * again if it is deposed or loses the root directory.
+ */
+public final class Master implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Master.class);
+  private static final String PORT = "hbase.master.port";
+  private static final long ELECTION_PAUSE_MILLIS = 250;
+  private static final long FAILURE_PAUSE_MILLIS = 2_000;
+  private static final Duration REGIONS_WAIT = Duration.ofMinutes(10);
+
+  private final Term.Seat seat;
+  private final Deque<AutoCloseable> resources;
+  private final CompletableFuture<Void> ready = new CompletableFuture<>();
+  private final CompletableFuture<Void> stopped = new CompletableFuture<>();
+  private final CountDownLatch closing = new CountDownLatch(1);
+  private volatile @Nullable Term term;
+
+  private Master(Term.Seat seat, Deque<AutoCloseable> resources) {
+    this.seat = seat;
+    this.resources = resources;
+  }
+
+  /** Binds the port and joins the election. It fails with a {@link StartException}. */
+  public static Master start(Settings settings, Path dataDirectory) {
+    MasterOptions options = MasterOptions.from(settings);
+    Deque<AutoCloseable> resources = new ArrayDeque<>();
+    try {
+      RpcServer rpc = bind(settings);
+      resources.push(rpc);
+      ServerName self =
+          Advertised.of(
+                  settings, "hbase.master.hostname", "basalt.master.advertised.port", rpc.address())
+              .startingNow();
+      RootDirectory root = RegionHost.openRoot(settings, dataDirectory);
+      resources.push(root);
+      CuratorFramework zooKeeper = ZooKeeperClients.connect(settings);
+      resources.push(zooKeeper);
+      ZooKeeperDirectory directory = new ZooKeeperDirectory(zooKeeper, options.znodes());
+      Election election = new Election(zooKeeper, options.znodes(), self);
+      Master master =
+          new Master(
+              new Term.Seat(
+                  settings, options, self, root, dataDirectory, election, directory::regionServers),
+              resources);
+
+      MetaView meta = new MetaView(master::active);
+      ClientService metaReads = new ClientService(meta, settings);
+      resources.push(metaReads);
+      rpc.register(metaReads.rpc());
+      rpc.register(meta.adminService());
+      rpc.register(MasterService.create(master::active, self, directory));
+      rpc.register(ClientMetaService.create(directory));
+      rpc.start();
+      new Thread(master::run, "master").start();
+      return master;
+    } catch (RuntimeException e) {
+      release(resources);
+      throw e;
+    }
+  }
+
+  public ServerName serverName() {
+    return seat.self();
+  }
+
+  /** Waits until this master is a backup or active; in standalone, until its regions are open. */
+  public void awaitReady() {
+    try {
+      ready.join();
+    } catch (CompletionException e) {
+      throw new StartException("The master cannot start: " + e.getCause().getMessage(), e);
+    }
+  }
+
+  /** Completes when the master has stopped, exceptionally if that was not asked for. */
+  public CompletableFuture<Void> stopped() {
+    return stopped.copy();
+  }
+
+  @Override
+  public void close() {
+    closing.countDown();
+    Optional.ofNullable(term).ifPresent(Term::stop);
+    stopped.handle((done, failure) -> true).join();
+  }
+
+  private AdminContext active() throws CallException {
+    return Optional.ofNullable(term)
+        .flatMap(Term::context)
+        .orElseThrow(
+            () ->
+                new CallException(
+                    ErrorKind.SERVER_NOT_RUNNING_YET, seat.self() + " is not the active master"));
+  }
+
+  private void run() {
+    Throwable failure = null;
+    try {
+      long pauseMillis = 0;
+      while (!closing.await(pauseMillis, TimeUnit.MILLISECONDS)) {
+        pauseMillis = stand();
+      }
+    } catch (IOException | InterruptedException | RuntimeException | Error e) {
+      failure = e;
+    }
+    release(resources);
+    if (failure == null) {
+      ready.completeExceptionally(new IOException("It was stopped"));
+      stopped.complete(null);
+    } else {
+      ready.completeExceptionally(failure);
+      stopped.completeExceptionally(failure);
+    }
+  }
+
+  /** Stands for election once, and serves if it wins. Returns the pause before the next time. */
+  private long stand() throws IOException, InterruptedException {
+    try {
+      if (seat.election().tryToWin()) {
+        serveTerm();
+      } else {
+        ready.complete(null);
+      }
+      return ELECTION_PAUSE_MILLIS;
+    } catch (IOException e) {
+      if (!mayPass(e)) {
+        throw e;
+      }
+      LOG.warn("This master is a backup for now: {}", e.getMessage());
+      return FAILURE_PAUSE_MILLIS;
+    }
+  }
+
+  private void serveTerm() throws IOException, InterruptedException {
+    Term next = new Term(seat);
+    term = next;
+    try {
+      if (closing.getCount() > 0) {
+        next.serve(this::becomeReady);
+      }
+    } finally {
+      term = null;
+      try {
+        seat.election().resign();
+      } catch (IOException e) {
+        LOG.debug("The master's znode stays until its session ends", e);
+      }
+    }
+  }
+
+  /** Rivals, ZooKeeper and HDFS come and go. Damage, a failing local disk and bugs stay. */
+  private boolean mayPass(IOException failure) {
+    if (seat.settings().standalone()
+        || failure instanceof DamagedDataException
+        || failure.getCause() instanceof RuntimeException) {
+      return false;
+    }
+    return failure instanceof FencedException
+        || failure.getCause() instanceof KeeperException
+        || seat.root().remote();
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The wait cannot fail.
+  private void becomeReady(AdminContext master) {
+    if (seat.settings().standalone()) {
+      master
+          .keeper()
+          .awaitAtMost(REGIONS_WAIT, catalog -> allServed(catalog, master.servers().view()))
+          .thenRun(() -> ready.complete(null));
+    } else {
+      ready.complete(null);
+    }
+  }
+
+  private static boolean allServed(Catalog catalog, ClusterView cluster) {
+    return !cluster.accepting().isEmpty()
+        && catalog.tables().values().stream()
+            .allMatch(
+                table ->
+                    catalog.regionsOf(table.name()).stream()
+                        .allMatch(
+                            region ->
+                                Completions.atRest(table, region)
+                                    && (!region.serving() || cluster.alive(region.owner()))));
+  }
+
+  private static RpcServer bind(Settings settings) {
+    InetSocketAddress address = settings.listenAddress("hbase.master.ipc.address", PORT, 16_000);
+    try {
+      return RpcServer.bind(RpcOptions.of("master", address, settings));
+    } catch (IOException e) {
+      throw StartException.cannotListen(address, PORT, e);
+    }
+  }
+
+  private static void release(Deque<AutoCloseable> resources) {
+    for (AutoCloseable resource : resources) {
+      try {
+        resource.close();
+      } catch (Exception e) {
+        LOG.warn("Could not close {}", resource, e);
+      }
+    }
+  }
+}

@@ -1,0 +1,37 @@
+package io.basaltdb.master;
+
+import io.basaltdb.master.plan.SplitPlanner;
+import io.basaltdb.server.Settings;
+import io.basaltdb.server.zk.Znodes;
+import io.basaltdb.server.zk.ZooKeeperClients;
+import java.time.Duration;
+
+/** The master's settings, read at the start so that a backup's bad value shows at once. */
+record MasterOptions(
+    Znodes znodes,
+    Duration session,
+    Duration lease,
+    Duration settling,
+    SplitPlanner splits,
+    Duration balancerPeriod,
+    Duration janitorPeriod) {
+
+  static MasterOptions from(Settings settings) {
+    // In one process, no earlier server can still be running and no other will join.
+    boolean alone = settings.standalone();
+    return new MasterOptions(
+        Znodes.from(settings),
+        ZooKeeperClients.sessionTimeout(settings),
+        alone ? Duration.ZERO : settings.getMillis("basalt.lease.millis", Duration.ofSeconds(2)),
+        alone
+            ? Duration.ZERO
+            : settings.getMillis(
+                "hbase.master.wait.on.regionservers.interval", Duration.ofMillis(1_500)),
+        new SplitPlanner(
+            settings.getBytes("hbase.hregion.max.filesize", 10L << 30),
+            settings.getBytes("hbase.increasing.policy.initial.size", 256L << 20),
+            settings.getInt("basalt.split.calls.per.second", 5_000, 1, Integer.MAX_VALUE)),
+        settings.getMillis("hbase.balancer.period", Duration.ofSeconds(30)),
+        settings.getMillis("hbase.master.cleaner.interval", Duration.ofSeconds(5)));
+  }
+}

@@ -1,0 +1,107 @@
+package io.basaltdb.master.admin;
+
+import com.google.protobuf.MessageLite;
+import com.google.protobuf.Parser;
+import io.basaltdb.master.admin.Procedures.Nonce;
+import io.basaltdb.proto.ServerName;
+import io.basaltdb.proto.wire.MasterWire.GetProcedureResultRequest;
+import io.basaltdb.proto.wire.MasterWire.IsMasterRunningRequest;
+import io.basaltdb.proto.wire.MasterWire.IsMasterRunningResponse;
+import io.basaltdb.server.rpc.ClusterDirectory;
+import io.basaltdb.server.rpc.RpcService;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.LongFunction;
+
+/** HBase's MasterService, and the shapes that its methods come in. */
+public final class MasterService {
+  private static final List<String> SNAPSHOT_METHODS =
+      List.of(
+          "Snapshot",
+          "IsSnapshotDone",
+          "GetCompletedSnapshots",
+          "DeleteSnapshot",
+          "RestoreSnapshot",
+          "IsRestoreSnapshotDone");
+
+  interface Method<R, T> {
+    T apply(AdminContext master, R request) throws IOException;
+  }
+
+  private final RpcService rpc = new RpcService("MasterService");
+  private final AdminContext.Source source;
+
+  private MasterService(AdminContext.Source source) {
+    this.source = source;
+  }
+
+  public static RpcService create(
+      AdminContext.Source source, ServerName self, ClusterDirectory directory) {
+    MasterService service = new MasterService(source);
+    service.rpc.quick(
+        "IsMasterRunning",
+        IsMasterRunningRequest.parser(),
+        request -> {
+          source.active();
+          return IsMasterRunningResponse.newBuilder().setIsMasterRunning(true).build();
+        });
+    service.later(
+        "getProcedureResult",
+        GetProcedureResultRequest.parser(),
+        (master, request) -> master.procedures().result(request.getProcId()));
+    NamespaceCalls.register(service);
+    TableCalls.register(service);
+    ListingCalls.register(service);
+    RegionCalls.register(service);
+    StatusCalls.register(service, self, directory);
+    SNAPSHOT_METHODS.forEach(method -> service.rpc.refuse(method, "Basalt has no snapshots"));
+    for (String method : List.of("Shutdown", "StopMaster")) {
+      service.rpc.refuse(method, "A Basalt process is stopped with SIGTERM, not by a client");
+    }
+    return service.rpc;
+  }
+
+  /** A method that answers from memory, on a pool thread since a large catalog takes a while. */
+  <R> void query(String name, Parser<R> parser, Method<R, MessageLite.Builder> method) {
+    rpc.blocking(name, parser, request -> method.apply(source.active(), request).build());
+  }
+
+  /** A method that answers when its future completes, with no thread waiting. */
+  <R> void later(
+      String name, Parser<R> parser, Method<R, CompletableFuture<? extends MessageLite>> method) {
+    rpc.async(
+        name,
+        parser,
+        (request, call) ->
+            call.offload(() -> call.replyWhen(method.apply(source.active(), request))));
+  }
+
+  /** A method whose reply is the id of a procedure to poll. */
+  <R> void procedure(
+      String name,
+      Parser<R> parser,
+      Function<R, Nonce> nonce,
+      Method<R, Operation> operation,
+      LongFunction<MessageLite.Builder> reply) {
+    later(
+        name,
+        parser,
+        (master, request) ->
+            master
+                .procedures()
+                .start(nonce.apply(request), operation.apply(master, request))
+                .thenApply(id -> reply.apply(id).build()));
+  }
+
+  /** A method that has no poll, so that its reply waits for the operation. */
+  <R> void awaited(
+      String name, Parser<R> parser, Method<R, Operation> operation, MessageLite reply) {
+    later(
+        name,
+        parser,
+        (master, request) ->
+            master.procedures().run(operation.apply(master, request)).thenApply(done -> reply));
+  }
+}

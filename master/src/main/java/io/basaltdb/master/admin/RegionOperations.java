@@ -1,0 +1,173 @@
+package io.basaltdb.master.admin;
+
+import com.google.protobuf.ByteString;
+import io.basaltdb.master.catalog.Catalog;
+import io.basaltdb.master.catalog.RegionEntry;
+import io.basaltdb.master.catalog.TableOptions;
+import io.basaltdb.master.plan.ClusterView;
+import io.basaltdb.master.plan.Placement;
+import io.basaltdb.master.wire.CatalogWire.Procedure;
+import io.basaltdb.proto.CallException;
+import io.basaltdb.proto.ErrorKind;
+import io.basaltdb.proto.Printable;
+import io.basaltdb.proto.RegionInfo;
+import io.basaltdb.proto.ServerName;
+import io.basaltdb.proto.wire.CommonWire.RegionSpecifier;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** What an administrator can do to regions. */
+public final class RegionOperations {
+  /** Each member stores the names of all. */
+  static final int MAX_MERGE_MEMBERS = 64;
+
+  private RegionOperations() {}
+
+  public static Operation split(RegionSpecifier target, ByteString row) {
+    return edit -> {
+      RegionEntry region = splittable(edit.catalog(), target);
+      RegionInfo info = region.info();
+      TableOperations.checkSplitKey(row);
+      if (row.equals(info.startKey()) || !info.contains(row.toByteArray())) {
+        throw new CallException(
+            ErrorKind.DO_NOT_RETRY,
+            "Region %s cannot split at %s, which is not inside it"
+                .formatted(info, Printable.of(row)));
+      }
+      edit.put(region.splittingAt(row));
+      return onRegions("split", info, info).setReplaces(info.name());
+    };
+  }
+
+  static RegionEntry splittable(Catalog catalog, RegionSpecifier target) throws CallException {
+    RegionEntry region = steady(catalog, target);
+    if (!catalog.header().getSplitsOn() || !options(catalog, region).splitsAllowed()) {
+      throw new CallException(
+          ErrorKind.DO_NOT_RETRY,
+          "Splitting is switched off, for the cluster or by SPLIT_ENABLED on table "
+              + region.info().table());
+    }
+    return region;
+  }
+
+  /** The result goes to the server of the largest member, whose files then need not travel. */
+  public static Operation merge(List<RegionSpecifier> targets, ClusterView cluster) {
+    return edit -> {
+      if (targets.size() < 2 || targets.size() > MAX_MERGE_MEMBERS) {
+        throw new CallException(
+            ErrorKind.MERGE_REGION,
+            "A merge takes 2 to %d regions, not %d".formatted(MAX_MERGE_MEMBERS, targets.size()));
+      }
+      List<RegionEntry> members = new ArrayList<>();
+      for (RegionSpecifier target : targets) {
+        members.add(steady(edit.catalog(), target));
+      }
+      members.sort(Comparator.comparing(RegionEntry::info));
+      checkNeighbours(members);
+      RegionInfo first = members.get(0).info();
+      if (!edit.catalog().header().getMergesOn()
+          || !options(edit.catalog(), members.get(0)).mergesAllowed()) {
+        throw new CallException(
+            ErrorKind.DO_NOT_RETRY,
+            "Merging is switched off, for the cluster or by MERGE_ENABLED on table "
+                + first.table());
+      }
+      ServerName home =
+          members.stream()
+              .max(Comparator.comparingLong(member -> cluster.usage(member).sizeBytes()))
+              .orElseThrow()
+              .owner();
+      List<ByteString> names = members.stream().map(RegionEntry::name).toList();
+      members.forEach(member -> edit.put(member.mergingWith(names, home)));
+      return onRegions("merge", first, members.get(members.size() - 1).info())
+          .setReplaces(first.name());
+    };
+  }
+
+  /** With no destination, the region goes to the emptiest other server, if there is one. */
+  public static Operation move(
+      RegionSpecifier target, Optional<ServerName> destination, ClusterView cluster) {
+    return edit -> {
+      RegionEntry region = steady(edit.catalog(), target);
+      if (destination.isPresent() && !cluster.accepts(destination.get())) {
+        throw new CallException(
+            ErrorKind.DO_NOT_RETRY,
+            "Region %s cannot move to %s, which is not a running region server"
+                .formatted(region.info(), destination.get()));
+      }
+      destination
+          .or(() -> new Placement(edit.catalog(), cluster).elsewhere(region))
+          .filter(server -> !server.equals(region.owner()))
+          .ifPresent(server -> edit.put(region.movingTo(server)));
+      return onRegions("move", region.info(), region.info());
+    };
+  }
+
+  /** Closes a region until it is assigned, or its table is next enabled. */
+  public static Operation unassign(RegionSpecifier target) {
+    return edit -> {
+      RegionEntry region = steady(edit.catalog(), target);
+      edit.put(region.held());
+      return onRegions("unassign", region.info(), region.info());
+    };
+  }
+
+  public static Operation assign(RegionSpecifier target) {
+    return edit -> {
+      RegionEntry region = ofEnabledTable(edit.catalog(), target);
+      edit.put(region.released());
+      return onRegions("assign", region.info(), region.info());
+    };
+  }
+
+  private static void checkNeighbours(List<RegionEntry> members) throws CallException {
+    for (int i = 1; i < members.size(); i++) {
+      RegionInfo left = members.get(i - 1).info();
+      RegionInfo right = members.get(i).info();
+      if (!left.table().equals(right.table())
+          || left.endKey().isEmpty()
+          || !left.endKey().equals(right.startKey())) {
+        throw new CallException(
+            ErrorKind.MERGE_REGION,
+            "Regions %s and %s are not neighbours in one table".formatted(left, right));
+      }
+    }
+  }
+
+  /** A region that is on its way somewhere soon arrives, so the client is told to ask again. */
+  private static RegionEntry steady(Catalog catalog, RegionSpecifier target) throws CallException {
+    RegionEntry region = ofEnabledTable(catalog, target);
+    if (region.status().getHeld() || region.status().hasFailure()) {
+      throw new CallException(
+          ErrorKind.DO_NOT_RETRY_REGION, "Region " + region.info() + " is not open");
+    }
+    if (!region.steady()) {
+      throw new CallException(
+          ErrorKind.PLEASE_HOLD, "Region " + region.info() + " is in transition");
+    }
+    return region;
+  }
+
+  private static RegionEntry ofEnabledTable(Catalog catalog, RegionSpecifier target)
+      throws CallException {
+    RegionEntry region = catalog.region(target);
+    if (!catalog.table(region.info().table()).online()) {
+      throw new CallException(
+          ErrorKind.DO_NOT_RETRY_REGION, "The table of region " + region.info() + " is disabled");
+    }
+    return region;
+  }
+
+  private static TableOptions options(Catalog catalog, RegionEntry region) throws CallException {
+    return new TableOptions(catalog.table(region.info().table()).schema());
+  }
+
+  private static Procedure.Builder onRegions(String verb, RegionInfo first, RegionInfo last) {
+    return Operation.instant(verb + " " + first)
+        .setTable(first.table().toWire())
+        .setStartKey(first.startKey())
+        .setEndKey(last.endKey());
+  }
+}

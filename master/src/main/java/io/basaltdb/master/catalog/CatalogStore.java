@@ -1,0 +1,158 @@
+package io.basaltdb.master.catalog;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.protobuf.ByteString;
+import io.basaltdb.master.wire.CatalogWire;
+import io.basaltdb.proto.CellType;
+import io.basaltdb.proto.CellView;
+import io.basaltdb.proto.FamilySchema;
+import io.basaltdb.proto.RegionInfo;
+import io.basaltdb.proto.TableName;
+import io.basaltdb.proto.TableSchema;
+import io.basaltdb.regionserver.durable.HostOptions;
+import io.basaltdb.regionserver.durable.RegionHost;
+import io.basaltdb.regionserver.durable.RegionSpec;
+import io.basaltdb.regionserver.region.Mutation;
+import io.basaltdb.regionserver.region.Region;
+import io.basaltdb.server.Settings;
+import io.basaltdb.store.CellCursor;
+import io.basaltdb.store.ReadMode;
+import io.basaltdb.store.ReadScope;
+import io.basaltdb.store.RowCursor;
+import io.basaltdb.store.RowRange;
+import io.basaltdb.store.StoreSchema;
+import io.basaltdb.store.checkpoint.Checkpoints;
+import io.basaltdb.wal.RootDirectory;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.UUID;
+import java.util.function.Consumer;
+
+/**
+ * Keeps the catalog in a region like any other, with a log of its own. Opening it at a new master
+ * epoch fences every earlier master, whose next write then fails.
+ *
+ * <p>Threads: one.
+ */
+public final class CatalogStore implements AutoCloseable {
+  /** No table's region has this id. */
+  public static final long REGION_ID = 0;
+
+  private static final String LOG_PREFIX = "catalog-";
+  private static final TableName TABLE = new TableName(TableName.SYSTEM_NAMESPACE, "catalog");
+
+  /** Write order decides, so a row can be removed and written again within a millisecond. */
+  private static final FamilySchema FAMILY =
+      FamilySchema.of("c").with("NEW_VERSION_BEHAVIOR", "true");
+
+  private final RegionHost host;
+  private final Region region;
+
+  private CatalogStore(RegionHost host, Region region) {
+    this.host = host;
+    this.region = region;
+  }
+
+  /** {@code onFailure} is told, on any thread, when the store can take no more writes. */
+  public static CatalogStore open(
+      Settings settings,
+      RootDirectory root,
+      Path localDirectory,
+      long masterEpoch,
+      Consumer<Throwable> onFailure)
+      throws IOException {
+    // Starting afresh beside tables' files would hand them all to the janitor.
+    boolean mustExist = new Checkpoints(root).regionIds().stream().anyMatch(id -> id != REGION_ID);
+    RegionSpec spec =
+        new RegionSpec(
+            new RegionInfo(TABLE, ByteString.EMPTY, ByteString.EMPTY, REGION_ID),
+            masterEpoch,
+            new StoreSchema(TableSchema.of(TABLE, List.of(FAMILY)), Map.of(FAMILY.name(), 1)),
+            List.of(),
+            mustExist);
+    RegionHost host =
+        RegionHost.start(
+            HostOptions.forCatalog(settings),
+            root,
+            localDirectory,
+            LOG_PREFIX + masterEpoch,
+            onFailure);
+    try {
+      return new CatalogStore(host, host.open(spec).region());
+    } catch (IOException | RuntimeException e) {
+      host.abandon();
+      throw e;
+    }
+  }
+
+  /** The epoch of the master that wrote this log, if a master did. */
+  public static OptionalLong masterEpochOf(String logName) {
+    return logName.matches(LOG_PREFIX + "\\d{1,18}")
+        ? OptionalLong.of(Long.parseLong(logName.substring(LOG_PREFIX.length())))
+        : OptionalLong.empty();
+  }
+
+  /** Reads the catalog, founding a new cluster if there is none. */
+  public Catalog load() throws IOException {
+    List<CatalogWire.Record> rows = new ArrayList<>();
+    ReadScope scope = new ReadScope(List.of(ReadScope.Family.allTime(0)), false, false);
+    try (RowCursor cursor = region.store().rows(RowRange.ALL, scope, ReadMode.BLOCKING)) {
+      while (cursor.next()) {
+        CellCursor cells = cursor.cells(0);
+        CellView cell = cells.next();
+        if (cell != null) {
+          cells.loadValue();
+          rows.add(CatalogWire.Record.parseFrom(cell.value()));
+        }
+      }
+    }
+    if (!rows.isEmpty()) {
+      return CatalogEdit.restore(rows);
+    }
+    CatalogEdit founding =
+        CatalogEdit.founding(UUID.randomUUID().toString(), System.currentTimeMillis());
+    write(founding);
+    return founding.catalog();
+  }
+
+  /** Returns once the whole edit is on disk. */
+  public void write(CatalogEdit edit) throws IOException {
+    if (!edit.changedRows().isEmpty()) {
+      List<Mutation> mutations = new ArrayList<>();
+      edit.changedRows().forEach((key, row) -> mutations.add(mutation(key.getBytes(UTF_8), row)));
+      region.writeAtomically(mutations);
+    }
+  }
+
+  /** Checkpoints, so that the next master has no log to replay. */
+  @Override
+  public void close() throws IOException {
+    host.close();
+  }
+
+  /** Stops without writing anything more. */
+  public void abandon() {
+    host.abandon();
+  }
+
+  private static Mutation mutation(byte[] key, Optional<CatalogWire.Record> row) {
+    if (row.isEmpty()) {
+      return new Mutation(Mutation.Kind.DELETE, key, List.of());
+    }
+    CellView cell =
+        CellView.of(
+            key,
+            FAMILY.name().toByteArray(),
+            CellView.NO_BYTES,
+            CellView.LATEST_TIMESTAMP,
+            CellType.PUT,
+            row.get().toByteArray());
+    return new Mutation(Mutation.Kind.PUT, key, List.of(cell));
+  }
+}

@@ -1,0 +1,84 @@
+package io.basaltdb.master.meta;
+
+import com.google.protobuf.ByteString;
+import io.basaltdb.master.admin.AdminContext;
+import io.basaltdb.proto.CallException;
+import io.basaltdb.proto.ErrorKind;
+import io.basaltdb.proto.MetaRows;
+import io.basaltdb.proto.Printable;
+import io.basaltdb.proto.RegionInfo;
+import io.basaltdb.proto.TableSchema;
+import io.basaltdb.proto.wire.AdminWire.GetOnlineRegionRequest;
+import io.basaltdb.proto.wire.AdminWire.GetOnlineRegionResponse;
+import io.basaltdb.proto.wire.AdminWire.GetRegionInfoRequest;
+import io.basaltdb.proto.wire.AdminWire.GetRegionInfoResponse;
+import io.basaltdb.regionserver.calls.RegionDirectory;
+import io.basaltdb.server.rpc.RpcService;
+import io.basaltdb.store.ReadMode;
+import io.basaltdb.store.ReadScope;
+import io.basaltdb.store.RowCursor;
+import io.basaltdb.store.RowRange;
+import io.basaltdb.store.RowSource;
+
+/**
+ * hbase:meta, the only region that a master serves. Its rows are made from the catalog as they are
+ * read, so the two cannot disagree, and a cursor sees a split or merge wholly or not at all.
+ */
+public final class MetaView implements RowSource, RegionDirectory {
+  private final AdminContext.Source master;
+
+  public MetaView(AdminContext.Source master) {
+    this.master = master;
+  }
+
+  /** What clients ask of the server that holds a region. */
+  public RpcService adminService() {
+    return new RpcService("AdminService")
+        .quick(
+            "GetRegionInfo",
+            GetRegionInfoRequest.parser(),
+            request ->
+                GetRegionInfoResponse.newBuilder()
+                    .setRegionInfo(reads(request.getRegion().getValue()).info().toWire())
+                    .build())
+        .quick(
+            "GetOnlineRegion",
+            GetOnlineRegionRequest.parser(),
+            request ->
+                GetOnlineRegionResponse.newBuilder()
+                    .addRegionInfo(reads(info().name()).info().toWire())
+                    .build());
+  }
+
+  @Override
+  public RowSource reads(ByteString regionName) throws CallException {
+    master.active();
+    if (!regionName.equals(info().name())) {
+      throw new CallException(
+          ErrorKind.NOT_SERVING_REGION,
+          "A master serves hbase:meta alone, not " + Printable.of(regionName));
+    }
+    return this;
+  }
+
+  @Override
+  public RegionInfo info() {
+    return RegionInfo.META;
+  }
+
+  @Override
+  public TableSchema schema() {
+    return MetaRows.SCHEMA;
+  }
+
+  @Override
+  public RowCursor row(byte[] row, ReadScope scope, ReadMode mode) throws CallException {
+    ByteString key = ByteString.copyFrom(row);
+    return rows(new RowRange(key, true, key, true, false), scope, mode);
+  }
+
+  @Override
+  public RowCursor rows(RowRange range, ReadScope scope, ReadMode mode) throws CallException {
+    return new MetaCursor(master.active().catalog(), range, mode, System.currentTimeMillis());
+  }
+}

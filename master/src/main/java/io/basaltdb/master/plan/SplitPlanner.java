@@ -1,0 +1,69 @@
+package io.basaltdb.master.plan;
+
+import io.basaltdb.master.catalog.Catalog;
+import io.basaltdb.master.catalog.RegionEntry;
+import io.basaltdb.master.catalog.TableEntry;
+import io.basaltdb.master.catalog.TableOptions;
+import io.basaltdb.proto.wire.CommonWire.TableState.State;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+
+/**
+ * Finds the regions that have grown too large or too busy.
+ *
+ * @param maxRegionBytes the size limit of a table that sets none
+ * @param earlySplitBytes the limit while a table has fewer regions than there are servers
+ * @param busyCallsPerSecond the load above which a region may be split so that servers can share it
+ */
+public record SplitPlanner(long maxRegionBytes, long earlySplitBytes, double busyCallsPerSecond) {
+  /** A region to cut, where it halves its calls or else its bytes. */
+  public record Split(RegionEntry region, boolean byLoad) {}
+
+  /** Writes to ever higher keys keep one region hot however often it splits; this ends that. */
+  private static final int MAX_REGIONS_PER_SERVER_BY_LOAD = 4;
+
+  /** A short burst is no reason to split. */
+  private static final long MIN_BUSY_MILLIS = 20_000;
+
+  public List<Split> plan(Catalog catalog, ClusterView cluster) {
+    List<Split> splits = new ArrayList<>();
+    int servers = cluster.accepting().size();
+    if (!catalog.header().getSplitsOn() || servers == 0) {
+      return splits;
+    }
+    double allCalls =
+        cluster.servers().values().stream()
+            .flatMap(server -> server.regions().values().stream())
+            .mapToDouble(RegionUsage::callsPerSecond)
+            .sum();
+    // A region below one server's share can be balanced whole. A lone server has none above it.
+    double hotCalls = Math.max(busyCallsPerSecond, 1.1 * allCalls / servers);
+    for (TableEntry table : catalog.tables().values()) {
+      TableOptions options = new TableOptions(table.schema());
+      if (table.state() != State.ENABLED || !options.splitsByItself()) {
+        continue;
+      }
+      Collection<RegionEntry> regions = catalog.regionsOf(table.name());
+      boolean eager = !options.splitsOnlyAtFullSize();
+      long limitBytes = options.maxRegionBytes().orElse(maxRegionBytes);
+      if (eager && regions.size() < servers) {
+        limitBytes = Math.min(limitBytes, earlySplitBytes);
+      }
+      boolean byLoad = eager && regions.size() < MAX_REGIONS_PER_SERVER_BY_LOAD * servers;
+      for (RegionEntry region : regions) {
+        if (region.steady()) {
+          RegionUsage usage = cluster.usage(region);
+          if (usage.report().getFileBytes() > limitBytes) {
+            splits.add(new Split(region, false));
+          } else if (byLoad
+              && usage.callsPerSecond() > hotCalls
+              && usage.watchedMillis() >= MIN_BUSY_MILLIS) {
+            splits.add(new Split(region, true));
+          }
+        }
+      }
+    }
+    return splits;
+  }
+}

@@ -1,0 +1,46 @@
+package io.basaltdb.master.upkeep;
+
+import io.basaltdb.client.rpc.Futures;
+import io.basaltdb.master.admin.AdminContext;
+import io.basaltdb.master.plan.Balancer;
+import io.basaltdb.master.plan.ClusterView;
+import io.basaltdb.proto.ServerName;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs the balancer once a period, and as soon as a server has joined. Threads: its chore's. */
+public final class AutoBalancer implements Chore.Task {
+  private static final Logger LOG = LoggerFactory.getLogger(AutoBalancer.class);
+
+  private final AdminContext master;
+  private final Duration period;
+  private Set<ServerName> balanced = Set.of();
+  private long balancedNanos;
+
+  public AutoBalancer(AdminContext master, Duration period) {
+    this.master = master;
+    this.period = period;
+  }
+
+  @Override
+  public void run() throws IOException {
+    ClusterView cluster = master.servers().view();
+    Set<ServerName> servers = Set.copyOf(cluster.accepting());
+    boolean due =
+        !balanced.containsAll(servers) || System.nanoTime() - balancedNanos >= period.toNanos();
+    if (!due || !cluster.settled() || !master.catalog().header().getBalancerOn()) {
+      return;
+    }
+    balanced = servers;
+    balancedNanos = System.nanoTime();
+    List<Balancer.Move> moves = Balancer.plan(master.catalog(), cluster);
+    if (!moves.isEmpty()) {
+      int begun = Futures.await(master.keeper().submit(edit -> Balancer.begin(edit, moves)));
+      LOG.info("The balancer is moving {} region(s)", begun);
+    }
+  }
+}

@@ -1,0 +1,62 @@
+package io.basaltdb.master.upkeep;
+
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Repeats a task on a thread of its own. A failed pass is logged and the next one starts afresh.
+ */
+public final class Chore implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Chore.class);
+
+  /** A pass that takes long is followed by a longer pause, however short the period. */
+  private static final int PAUSE_TO_WORK_RATIO = 5;
+
+  /** One pass. */
+  public interface Task {
+    void run() throws IOException;
+  }
+
+  private final CountDownLatch closed = new CountDownLatch(1);
+
+  private Chore() {}
+
+  public static Chore start(String name, Duration period, Task task) {
+    Chore chore = new Chore();
+    new DefaultThreadFactory(name, true).newThread(() -> chore.repeat(name, period, task)).start();
+    return chore;
+  }
+
+  /** No further pass starts. One that is running ends by itself. */
+  @Override
+  public void close() {
+    closed.countDown();
+  }
+
+  private void repeat(String name, Duration period, Task task) {
+    long pauseNanos = period.toNanos();
+    try {
+      while (!closed.await(pauseNanos, TimeUnit.NANOSECONDS)) {
+        long startNanos = System.nanoTime();
+        try {
+          task.run();
+          pauseNanos =
+              Math.max(period.toNanos(), PAUSE_TO_WORK_RATIO * (System.nanoTime() - startNanos));
+        } catch (IOException e) {
+          if (closed.getCount() > 0) {
+            LOG.warn("The {} gave up this pass: {}", name, e.toString());
+          }
+        } catch (RuntimeException e) {
+          LOG.error("The {} gave up this pass", name, e);
+        }
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

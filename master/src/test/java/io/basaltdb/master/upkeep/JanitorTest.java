@@ -1,0 +1,178 @@
+package io.basaltdb.master.upkeep;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.protobuf.ByteString;
+import io.basaltdb.master.catalog.Catalog;
+import io.basaltdb.master.catalog.CatalogEdit;
+import io.basaltdb.master.catalog.CatalogKeeper;
+import io.basaltdb.master.catalog.CatalogStore;
+import io.basaltdb.master.catalog.RegionEntry;
+import io.basaltdb.master.catalog.TableEntry;
+import io.basaltdb.master.plan.Fixtures;
+import io.basaltdb.proto.CellType;
+import io.basaltdb.proto.CellView;
+import io.basaltdb.proto.RegionInfo;
+import io.basaltdb.proto.ServerName;
+import io.basaltdb.regionserver.durable.DurableRegion;
+import io.basaltdb.regionserver.durable.HostOptions;
+import io.basaltdb.regionserver.durable.RegionHost;
+import io.basaltdb.regionserver.durable.RegionSpec;
+import io.basaltdb.regionserver.region.Mutation;
+import io.basaltdb.server.Settings;
+import io.basaltdb.store.StoreSchema;
+import io.basaltdb.store.checkpoint.Checkpoints;
+import io.basaltdb.wal.Logs;
+import io.basaltdb.wal.RootDirectory;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The janitor on a real root, where one server has stored two regions, each with one file. */
+class JanitorTest {
+  private static final Settings SETTINGS = Settings.of(Map.of());
+  private static final ServerName SERVER = Fixtures.server(0);
+  private static final TableEntry TABLE = TableEntry.create(Fixtures.schema("t"));
+  private static final RegionEntry KEPT = serving(1);
+  private static final RegionEntry OTHER = serving(2);
+
+  @TempDir private Path directory;
+  private final List<ServerName> registered = new ArrayList<>(List.of(SERVER));
+  private RootDirectory root;
+  private Checkpoints checkpoints;
+  private CatalogStore store;
+  private RegionHost host;
+  private Catalog catalog;
+  private Janitor janitor;
+
+  private final class Keeper implements CatalogKeeper {
+    @Override
+    public Catalog catalog() {
+      return catalog;
+    }
+
+    @Override
+    public <T> CompletableFuture<T> submit(Change<T> change) {
+      try {
+        CatalogEdit edit = new CatalogEdit(catalog, Fixtures.NOW);
+        T result = change.apply(edit);
+        store.write(edit);
+        return CompletableFuture.completedFuture(result);
+      } catch (IOException e) {
+        return CompletableFuture.failedFuture(e);
+      }
+    }
+
+    @Override
+    public CompletableFuture<Catalog> awaitAtMost(Duration limit, Predicate<Catalog> condition) {
+      throw new UnsupportedOperationException();
+    }
+  }
+
+  private static RegionInfo info(long id) {
+    return new RegionInfo(TABLE.name(), ByteString.EMPTY, ByteString.EMPTY, id);
+  }
+
+  private static RegionEntry serving(long id) {
+    return RegionEntry.create(info(id)).opening(SERVER, id, 1).opened(Fixtures.NOW);
+  }
+
+  @BeforeEach
+  void storeTwoRegions() throws IOException {
+    root = RootDirectory.open(directory.resolve("root").toString());
+    checkpoints = new Checkpoints(root);
+    store = CatalogStore.open(SETTINGS, root, directory.resolve("master"), 1, failure -> {});
+    store.load();
+    host =
+        RegionHost.start(
+            HostOptions.forCatalog(SETTINGS),
+            root,
+            directory.resolve("server"),
+            SERVER.toString(),
+            failure -> {});
+    for (RegionEntry entry : List.of(KEPT, OTHER)) {
+      DurableRegion region = open(entry.id());
+      byte[] family = TABLE.schema().familyName(0);
+      CellView cell = CellView.of(family, family, family, 1, CellType.PUT, family);
+      region
+          .region()
+          .writeAtomically(List.of(new Mutation(Mutation.Kind.PUT, family, List.of(cell))));
+      region.flush();
+    }
+    janitor = new Janitor(root, new Keeper(), () -> registered, 1);
+  }
+
+  @AfterEach
+  void abandon() {
+    host.abandon();
+    store.abandon();
+  }
+
+  private DurableRegion open(long id) throws IOException {
+    StoreSchema schema = new StoreSchema(TABLE.schema(), TABLE.familyIds());
+    return host.open(new RegionSpec(info(id), id, schema, List.of(), false));
+  }
+
+  private void sweepWith(RegionEntry... regions) throws IOException {
+    CatalogEdit edit = new CatalogEdit(Fixtures.founded(), Fixtures.NOW);
+    List.of(regions).forEach(edit::put);
+    catalog = edit.catalog();
+    janitor.run();
+    janitor.run();
+  }
+
+  @Test
+  void deletesADroppedRegionAndNothingElse() throws IOException {
+    sweepWith(KEPT);
+
+    assertThat(checkpoints.regionIds()).containsExactly(CatalogStore.REGION_ID, KEPT.id());
+    assertThat(checkpoints.allFiles(KEPT.id())).hasSize(1);
+    assertThat(Logs.list(root)).hasSize(2).noneMatch(Logs.Entry::fenced);
+  }
+
+  @Test
+  void keepsTheParentOfARegionThatHasNotOpened() throws IOException {
+    sweepWith(KEPT, RegionEntry.child(info(3), List.of(OTHER.id()), SERVER));
+    assertThat(checkpoints.latest(OTHER.id())).isPresent();
+    assertThat(checkpoints.allFiles(OTHER.id())).hasSize(1);
+  }
+
+  @Test
+  void keepsADeadServersLogWhileADescriptorNamesIt() throws IOException {
+    registered.clear();
+    RegionEntry stuck = KEPT.orphaned().failedToOpen("disk full", Fixtures.NOW);
+
+    sweepWith(stuck);
+    assertThat(Logs.list(root)).contains(new Logs.Entry(SERVER.toString(), true));
+
+    sweepWith();
+    assertThat(Logs.list(root)).containsExactly(new Logs.Entry("catalog-1", false));
+  }
+
+  @Test
+  void deletesNothingWhenADescriptorIsMissing() throws IOException {
+    assertThatThrownBy(() -> sweepWith(KEPT, serving(3))).hasMessageContaining("no descriptor");
+
+    assertThat(checkpoints.allFiles(OTHER.id())).hasSize(1);
+  }
+
+  @Test
+  void deletesNothingOnceAnotherMasterHasTakenOver() throws IOException {
+    CatalogStore.open(SETTINGS, root, directory.resolve("successor"), 2, failure -> {}).abandon();
+
+    assertThatThrownBy(() -> sweepWith(KEPT)).isInstanceOf(IOException.class);
+
+    assertThat(checkpoints.allFiles(OTHER.id())).hasSize(1);
+    assertThat(Logs.list(root)).contains(new Logs.Entry("catalog-2", false));
+  }
+}
