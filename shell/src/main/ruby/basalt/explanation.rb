@@ -16,7 +16,7 @@ module Basalt
     end
 
     def of_known(error, command, subject, commands)
-      case error.class.name.split('::').last
+      case kind(error)
       when 'TableNotFoundException'
         "Unknown table #{subject}!\n#{Text.suggestion(subject, commands.table_names) || 'Use list to see the tables.'}"
       when 'TableExistsException'
@@ -33,13 +33,18 @@ module Basalt
       when 'NamespaceExistException'
         "Namespace already exists: #{subject}!\nChange it with alter_namespace, or choose another name."
       when 'ConstraintException'
-        "#{first_line(error)}\nSee its tables with: list_namespace_tables '#{subject}'" if command == :drop_namespace && subject !~ /\A(hbase|default)\z/
+        return unless command == :drop_namespace && !%w[hbase default].include?(subject)
+
+        "#{first_line(error)}\nDrop them first. See: list_namespace_tables '#{subject}'"
       when 'UnknownRegionException'
         "Unknown region #{subject}!\nUse list_regions 'TABLE' to see the regions."
       end
     rescue java.io.IOException
       nil # The cure could not be looked up; the server's own words will do.
     end
+
+    # The simple name of the exception's class, as the server called it if it came from there.
+    def kind(error) = (error.respond_to?(:className) ? error.className : error.class.to_s)[/\w+\z/]
 
     def table_exists(table) = "Table already exists: #{table}!\nChange it with alter, or choose another name."
 
@@ -58,7 +63,7 @@ module Basalt
       case error
       when SyntaxError then of_syntax(error)
       when NameError then of_name(error)
-      else "#{first_line(error)} (#{error.class.name.split('::').last})"
+      else "#{first_line(error)} (#{kind(error)})"
       end
     end
 

@@ -22,13 +22,15 @@ module Basalt
       end
     end
 
-    # For the quoted form: java_import 'org.apache.hadoop.hbase.util.Bytes'
+    # Adds the quoted form, and the short name that newer JRuby has dropped.
     module Import
       private
 
       def java_import(*classes, &rename)
         super(*classes.flatten.map { |name| name.is_a?(String) ? HbasePackages.translate(name) : name }, &rename)
       end
+
+      def import(...) = java_import(...)
     end
     Object.prepend(Import)
 

@@ -14,10 +14,16 @@ module Basalt
     end
 
     def locate_region(name, row)
-      location = connection.get_region_locator(table_name(name)).get_region_location(Text.bytes(row), true)
-      layout.table(%w[HOST REGION], [[location.get_server_name.host_and_port, location.get_region.to_s]])
+      key = Text.bytes(row)
+      location = locations(name).find { |candidate| candidate.get_region.contains_row(key) }
+      raise Error, "Table #{name} has no region for that row just now.\nTry again." unless location
+
+      region = location.get_region
+      shown = "{ENCODED => #{region.encoded_name}, NAME => '#{region.region_name_as_string}', " \
+              "STARTKEY => '#{layout.text(region.start_key)}', ENDKEY => '#{layout.text(region.end_key)}'}"
+      layout.table(%w[HOST REGION], [[location.get_server_name&.host_and_port, shown]])
       layout.total(1)
-      location.get_region.encoded_name
+      region.encoded_name
     end
 
     def split(table_or_region, row = nil)
