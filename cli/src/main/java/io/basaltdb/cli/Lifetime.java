@@ -1,0 +1,92 @@
+package io.basaltdb.cli;
+
+import io.basaltdb.server.StartException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import org.slf4j.LoggerFactory;
+
+/**
+ * What a server process has started, and the one reason for which it ends.
+ *
+ * <p>Threads: the main thread owns parts and closes them; any thread may end the process.
+ */
+final class Lifetime {
+  interface Task {
+    void run() throws Exception;
+  }
+
+  private final Deque<AutoCloseable> parts = new ArrayDeque<>();
+  private final CompletableFuture<Integer> exitCode = new CompletableFuture<>();
+
+  /** Parts are closed in the reverse of the order in which they were handed over. */
+  <T extends AutoCloseable> T own(T part) {
+    parts.push(part);
+    return part;
+  }
+
+  void end(int code) {
+    exitCode.complete(code);
+  }
+
+  /** A process does not outlive any of its roles: half a server helps nobody. */
+  void endWith(CompletableFuture<?> roleStopped) {
+    var unused =
+        roleStopped.whenComplete(
+            (result, failure) -> {
+              if (failure == null) {
+                end(0);
+              } else {
+                exitCode.completeExceptionally(failure);
+              }
+            });
+  }
+
+  /** Runs a task that may wait for ever on a thread of its own, so that a signal still stops us. */
+  void inBackground(String name, Task task) {
+    Runnable guarded =
+        () -> {
+          try {
+            task.run();
+          } catch (Throwable e) {
+            exitCode.completeExceptionally(e);
+          }
+        };
+    Thread thread = new Thread(guarded, name);
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  boolean hasEnded() {
+    return exitCode.isDone();
+  }
+
+  int awaitEnd() {
+    try {
+      return exitCode.join();
+    } catch (CompletionException e) {
+      Throwable cause = e.getCause();
+      if (!(cause instanceof StartException)) {
+        LoggerFactory.getLogger(Lifetime.class).error("Stopping after a failure", cause);
+      }
+      System.err.println(
+          cause instanceof StartException ? cause.getMessage() : "Stopped: " + cause);
+      return 1;
+    }
+  }
+
+  /** Closes every part, even after one fails, and says whether all closed cleanly. */
+  boolean closeParts() {
+    boolean clean = true;
+    while (!parts.isEmpty()) {
+      try {
+        parts.pop().close();
+      } catch (Exception e) {
+        LoggerFactory.getLogger(Lifetime.class).error("Could not stop cleanly", e);
+        clean = false;
+      }
+    }
+    return clean;
+  }
+}

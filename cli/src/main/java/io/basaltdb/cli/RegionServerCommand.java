@@ -1,0 +1,25 @@
+package io.basaltdb.cli;
+
+import io.basaltdb.regionserver.RegionServer;
+import io.basaltdb.server.Settings;
+import java.io.IOException;
+import java.nio.file.Path;
+import picocli.CommandLine.Command;
+
+@Command(name = "regionserver", description = "Run a region server.")
+final class RegionServerCommand extends ServerCommand {
+  RegionServerCommand() {
+    super("regionserver");
+  }
+
+  @Override
+  void start(Settings settings, Path directory, Lifetime lifetime) throws IOException {
+    RegionServer regionServer = Roles.regionServer(settings, directory, lifetime);
+    lifetime.inBackground(
+        "start",
+        () -> {
+          regionServer.awaitReady();
+          announceReady(lifetime, "regionserver=" + Roles.address(regionServer.serverName()));
+        });
+  }
+}

@@ -1,0 +1,110 @@
+package io.basaltdb.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.basaltdb.server.StartException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/** A master or region server that {@code basalt cluster} runs as a child process. */
+final class RoleProcess {
+  private static final long STOP_LIMIT_SECONDS = 120;
+
+  private final String name;
+  private final Process process;
+  private final Path log;
+  private final CompletableFuture<String> address;
+
+  private RoleProcess(String name, Process process, Path log) {
+    this.name = name;
+    this.process = process;
+    this.log = log;
+    address = CompletableFuture.supplyAsync(this::readAddress, task -> new Thread(task).start());
+  }
+
+  static RoleProcess start(String role, Path directory, Map<String, String> settings)
+      throws IOException {
+    List<String> command = new ArrayList<>();
+    command.addAll(List.of(Installation.launcher().toString(), role, ServerCommand.SUPERVISED));
+    command.addAll(List.of("--data", directory.toString()));
+    settings.forEach((key, value) -> command.add("-D" + key + "=" + value));
+    String name = directory.getFileName().toString();
+    Path log = directory.resolveSibling(name + ".log");
+    ProcessBuilder builder =
+        new ProcessBuilder(command).redirectError(Redirect.appendTo(log.toFile()));
+    builder.environment().put("BASALT_SKIP_BUILD", "1");
+    return new RoleProcess(name, builder.start(), log);
+  }
+
+  /** Fails as soon as any one fails, since the others may be waiting for it. */
+  static void awaitAllReady(List<RoleProcess> processes) {
+    CompletableFuture<?>[] addresses =
+        processes.stream().map(process -> process.address).toArray(CompletableFuture<?>[]::new);
+    CompletableFuture<Void> all = CompletableFuture.allOf(addresses);
+    for (CompletableFuture<?> address : addresses) {
+      var unused =
+          address.whenComplete(
+              (result, failure) -> {
+                if (failure != null) {
+                  all.completeExceptionally(failure);
+                }
+              });
+    }
+    all.join();
+  }
+
+  static void stopAll(List<RoleProcess> processes) throws IOException, InterruptedException {
+    processes.forEach(child -> child.process.toHandle().destroy());
+    List<String> killed = new ArrayList<>();
+    for (RoleProcess child : processes) {
+      if (!child.process.waitFor(STOP_LIMIT_SECONDS, TimeUnit.SECONDS)) {
+        child.process.destroyForcibly().waitFor();
+        killed.add(child.name);
+      }
+    }
+    if (!killed.isEmpty()) {
+      throw new IOException("Killed " + killed + ", which did not stop in time");
+    }
+  }
+
+  String describe() {
+    return "%-15s %-16s pid %-7d log %s".formatted(name, address.join(), process.pid(), log);
+  }
+
+  void onExit(Consumer<String> report) {
+    var unused =
+        process
+            .onExit()
+            .thenRun(
+                () ->
+                    report.accept("%s exited with code %d.".formatted(name, process.exitValue())));
+  }
+
+  /** The ready line ends in {@code role=host:port}; a failed start's last words are its cause. */
+  private String readAddress() {
+    try {
+      String line;
+      while ((line = process.inputReader(UTF_8).readLine()) != null) {
+        if (line.startsWith(ServerCommand.READY)) {
+          return line.substring(line.lastIndexOf('=') + 1);
+        }
+      }
+      List<String> lines = Files.readAllLines(log);
+      throw new StartException(
+          name
+              + " did not start: "
+              + (lines.isEmpty() ? "see " + log : lines.get(lines.size() - 1)));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,57 @@
+package io.basaltdb.cli;
+
+import io.basaltdb.master.Master;
+import io.basaltdb.proto.ServerName;
+import io.basaltdb.regionserver.RegionServer;
+import io.basaltdb.server.Settings;
+import io.basaltdb.server.StartException;
+import io.basaltdb.server.zk.EmbeddedZooKeeper;
+import java.io.IOException;
+import java.nio.file.Path;
+
+/** Starts each role the same way, whether it has the process to itself or shares it. */
+final class Roles {
+  static final String ROOT_DIRECTORY = "hbase.rootdir";
+
+  private Roles() {}
+
+  static EmbeddedZooKeeper zooKeeper(Settings settings, Path directory, Lifetime lifetime) {
+    EmbeddedZooKeeper zooKeeper = lifetime.own(EmbeddedZooKeeper.start(settings, directory));
+    lifetime.endWith(zooKeeper.stopped());
+    return zooKeeper;
+  }
+
+  static Master master(Settings settings, Path directory, Lifetime lifetime) throws IOException {
+    requireRoot(settings);
+    Master master = lifetime.own(Master.start(settings, directory));
+    lifetime.endWith(master.stopped());
+    return master;
+  }
+
+  static RegionServer regionServer(Settings settings, Path directory, Lifetime lifetime)
+      throws IOException {
+    requireRoot(settings);
+    RegionServer server = lifetime.own(RegionServer.start(settings, directory));
+    lifetime.endWith(server.stopped());
+    return server;
+  }
+
+  /** For commands that run a whole database: its root is in their directory unless set. */
+  static Settings withDefaultRoot(Settings settings, Path directory) {
+    return settings.get(ROOT_DIRECTORY).isPresent()
+        ? settings
+        : settings.with(ROOT_DIRECTORY, directory.resolve("root").toString());
+  }
+
+  static String address(ServerName server) {
+    return server.host() + ":" + server.port();
+  }
+
+  private static void requireRoot(Settings settings) {
+    if (settings.get(ROOT_DIRECTORY).isEmpty()) {
+      throw new StartException(
+          "Set hbase.rootdir to the directory that the whole cluster shares,"
+              + " such as hdfs://namenode:8020/basalt or file:///srv/basalt.");
+    }
+  }
+}

@@ -1,0 +1,74 @@
+package io.basaltdb.cli;
+
+import io.basaltdb.server.DataDirectory;
+import io.basaltdb.server.Settings;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.jline.utils.Signals;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** A command that holds a data directory and runs in the foreground until it is told to stop. */
+abstract class ServerCommand implements Callable<Integer> {
+  static final String SUPERVISED = "--supervised";
+  static final String READY = "Basalt is ready: ";
+
+  @Mixin final SettingsOptions settingsOptions = new SettingsOptions();
+
+  @Option(
+      names = "--data",
+      paramLabel = "DIR",
+      description = "This process's local directory (default: data/${COMMAND-NAME}).")
+  @Nullable Path data;
+
+  /** Set by {@code basalt cluster}, which stops its processes in order and must outlive them. */
+  @Option(names = SUPERVISED, hidden = true)
+  boolean supervised;
+
+  private final String name;
+
+  ServerCommand(String name) {
+    this.name = name;
+  }
+
+  /** Binds the ports and starts the parts; whatever may wait long goes to the background. */
+  abstract void start(Settings settings, Path directory, Lifetime lifetime) throws IOException;
+
+  @Override
+  public Integer call() throws IOException {
+    Settings settings = settingsOptions.load();
+    Lifetime lifetime = new Lifetime();
+    listenForStop(lifetime);
+    int exitCode;
+    boolean clean;
+    try {
+      Path directory = data != null ? data : Installation.home().resolve("data").resolve(name);
+      start(settings, lifetime.own(DataDirectory.lock(directory)).path(), lifetime);
+      exitCode = lifetime.awaitEnd();
+    } finally {
+      clean = lifetime.closeParts();
+    }
+    return clean ? exitCode : 1;
+  }
+
+  /** Signals, not a shutdown hook: Hadoop's own hook would close HDFS under the last flush. */
+  private void listenForStop(Lifetime lifetime) {
+    Runnable stop = () -> lifetime.end(0);
+    Signals.register("TERM", stop);
+    // The terminal sends these two to a whole process group at once.
+    Signals.register("INT", supervised ? () -> {} : stop);
+    Signals.register("HUP", supervised ? () -> {} : stop);
+    if (supervised) {
+      ProcessHandle.current().parent().ifPresent(parent -> lifetime.endWith(parent.onExit()));
+    }
+  }
+
+  /** Prints the one line of standard output that scripts wait for. */
+  static void announceReady(Lifetime lifetime, String addresses) {
+    if (!lifetime.hasEnded()) {
+      System.out.println(READY + addresses);
+    }
+  }
+}
