@@ -43,7 +43,8 @@ final class RetentionCursor implements StoredCursor {
 
   // The markers seen so far, of the family or of the column.
   private long latestRangeMarkerBirth;
-  private long lastVersionMarkerTimestamp;
+  private long lastMarkerTimestamp;
+  private CellType lastMarkerType = CellType.PUT;
 
   /**
    * @param now no earlier than any cell's birth
@@ -180,22 +181,24 @@ final class RetentionCursor implements StoredCursor {
     }
   }
 
-  /** Whether a marker of the same kind, written no earlier, covers all that this one does. */
+  /**
+   * Whether a marker of the same kind, written no earlier, does all that this one does. Where
+   * deleted cells are kept, a marker also tells when they went, so only its twin can.
+   */
   private boolean isSuperseded(StoredCell marker) {
-    boolean superseded;
-    if (coversRange(marker)) {
+    boolean superseded = marker.timestamp == lastMarkerTimestamp && marker.type == lastMarkerType;
+    lastMarkerTimestamp = marker.timestamp;
+    lastMarkerType = marker.type;
+    if (coversRange(marker) && !rules.keepsDeleted()) {
       superseded = marker.birth <= latestRangeMarkerBirth;
       latestRangeMarkerBirth = Math.max(latestRangeMarkerBirth, marker.birth);
-      return superseded && !rules.keepsDeleted();
     }
-    superseded = marker.timestamp == lastVersionMarkerTimestamp;
-    lastVersionMarkerTimestamp = marker.timestamp;
-    return superseded && !rules.keepsDeleted();
+    return superseded;
   }
 
   private void forgetMarkers() {
     latestRangeMarkerBirth = Moments.NONE;
-    lastVersionMarkerTimestamp = -1;
+    lastMarkerTimestamp = -1;
   }
 
   static boolean coversRange(StoredCell marker) {

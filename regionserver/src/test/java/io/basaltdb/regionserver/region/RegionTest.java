@@ -1,0 +1,356 @@
+package io.basaltdb.regionserver.region;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.protobuf.ByteString;
+import io.basaltdb.proto.CallException;
+import io.basaltdb.proto.CellType;
+import io.basaltdb.proto.CellView;
+import io.basaltdb.proto.Durability;
+import io.basaltdb.proto.ErrorKind;
+import io.basaltdb.proto.FamilySchema;
+import io.basaltdb.proto.RegionInfo;
+import io.basaltdb.proto.TableName;
+import io.basaltdb.proto.TableSchema;
+import io.basaltdb.proto.wire.CommonWire.CompareType;
+import io.basaltdb.regionserver.region.Mutation.Kind;
+import io.basaltdb.store.CellCursor;
+import io.basaltdb.store.ReadMode;
+import io.basaltdb.store.ReadScope;
+import io.basaltdb.store.RegionStore;
+import io.basaltdb.store.RowCursor;
+import io.basaltdb.store.StoreLimits;
+import io.basaltdb.store.StoreResources;
+import io.basaltdb.store.StoreSchema;
+import io.basaltdb.wal.RegionLog;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The write path on a real store, with a log and a clock that the test moves by hand. */
+@Timeout(120)
+class RegionTest {
+  private static final long LATEST = CellView.LATEST_TIMESTAMP;
+  private static final byte[] ROW = bytes("row");
+  private static final TableName TABLE = TableName.parse("t");
+  private static final StoreSchema SCHEMA =
+      StoreSchema.numbered(
+          TableSchema.of(
+              TABLE,
+              List.of(FamilySchema.of("one"), FamilySchema.of("three").with("VERSIONS", "3"))));
+
+  @TempDir Path directory;
+
+  private final AtomicLong nowMillis = new AtomicLong(1_700_000_000_000L);
+  private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(12);
+  private final HandLog log = new HandLog();
+  private final List<Throwable> fatal = new ArrayList<>();
+  private volatile LongSupplier clock = nowMillis::get;
+  private StoreResources resources;
+  private Region region;
+
+  private final class HandLog implements RegionLog {
+    final List<byte[]> records = new ArrayList<>();
+    volatile boolean forcesByItself = true;
+    volatile long appended;
+    Listener listener;
+
+    @Override
+    public void listen(Listener newListener) {
+      listener = newListener;
+    }
+
+    @Override
+    public void append(long counter, byte[] record, int length) {
+      records.add(Arrays.copyOf(record, length));
+      appended = counter;
+    }
+
+    @Override
+    public void commit() {
+      if (forcesByItself) {
+        threads.execute(this::force);
+      }
+    }
+
+    synchronized void force() {
+      listener.durable(appended);
+    }
+  }
+
+  @BeforeEach
+  void open() throws IOException {
+    resources = new StoreResources(StoreLimits.DEFAULT, 8 << 20, () -> clock.getAsLong());
+    region = serve(openStore("first"));
+  }
+
+  @AfterEach
+  void close() {
+    threads.shutdownNow();
+    closeStore();
+    resources.close();
+    assertThat(fatal).isEmpty();
+  }
+
+  @Test
+  void aWriteIsNeitherSeenNorAnsweredBeforeItIsOnDisk() throws IOException {
+    log.forcesByItself = false;
+    CompletableFuture<RowWrite> put = start(put("one", "a", "x"));
+    assertThat(put).isNotDone();
+    assertThat(values("one")).isEmpty();
+    log.force();
+    assertThat(put.join().processed()).isTrue();
+    assertThat(values("one")).containsExactly("x");
+  }
+
+  @Test
+  void anUnforcedWriteWaitsOnlyForTheForcedOnesBeforeIt() throws IOException {
+    log.forcesByItself = false;
+    start(weakPut("a", "alone")).join();
+    start(put("one", "b", "forced"));
+    CompletableFuture<RowWrite> behind = start(weakPut("c", "behind"));
+    assertThat(behind).isNotDone();
+    assertThat(values("one")).containsExactly("alone");
+    log.force();
+    behind.join();
+    assertThat(values("one")).containsExactly("alone", "forced", "behind");
+  }
+
+  @Test
+  void incrementsAndConditionsReadThroughWritesInFlightAndWaitForThem() {
+    log.forcesByItself = false;
+    CompletableFuture<RowWrite> first = start(increment("one", 5));
+    CompletableFuture<RowWrite> second = start(increment("one", 2));
+    Condition absent =
+        Condition.compare(bytes("one"), bytes("n"), CompareType.EQUAL, new byte[0], 0, LATEST);
+    CompletableFuture<RowWrite> refused = start(put("one", "a", "x").condition(absent));
+    assertThat(List.of(first, second, refused)).noneMatch(CompletableFuture::isDone);
+    log.force();
+    assertThat(count(first.join())).isEqualTo(5);
+    assertThat(count(second.join())).isEqualTo(7);
+    assertThat(refused.join().processed()).isFalse();
+  }
+
+  @Test
+  void aRetryCountsOnceWhetherInFlightAppliedOrReplayed() throws IOException {
+    log.forcesByItself = false;
+    start(increment("one", 5).nonce(1, 9));
+    CompletableFuture<RowWrite> early = start(increment("one", 5).nonce(1, 9));
+    log.force();
+    log.forcesByItself = true;
+    assertThat(count(early.join())).isEqualTo(5);
+    assertThat(count(run(increment("one", 1).nonce(1, 10)))).isEqualTo(6);
+    assertThat(count(run(increment("one", 5).nonce(1, 9)))).isEqualTo(5);
+
+    closeStore();
+    RegionStore recovered = openStore("second");
+    for (int i = 0; i < log.records.size(); i++) {
+      recovered.replay(1, i + 1, log.records.get(i));
+    }
+    region = serve(recovered);
+    nowMillis.addAndGet(TimeUnit.MINUTES.toMillis(29));
+    assertThat(count(run(increment("one", 5).nonce(1, 9)))).isEqualTo(5);
+    assertThat(count(run(increment("one", 0)))).isEqualTo(6);
+
+    nowMillis.addAndGet(TimeUnit.HOURS.toMillis(1));
+    assertThat(region.sweepDue()).isTrue();
+    region.sweep();
+    assertThat(region.sweepDue()).isFalse();
+    assertThat(count(run(increment("one", 5).nonce(1, 9)))).isEqualTo(11);
+  }
+
+  @Test
+  void aPutAfterADeleteWaitsForTheNextMillisecondWhileOtherRowsGoOn() throws IOException {
+    run(new RowWrite(List.of(new Mutation(Kind.DELETE, ROW, List.of()))));
+    CompletableFuture<RowWrite> held = start(put("one", "a", "first"));
+    CompletableFuture<RowWrite> behind = start(put("one", "a", "second"));
+    run(
+        new RowWrite(
+            List.of(new Mutation(Kind.PUT, bytes("other"), cell("one", "a", bytes("x"))))));
+    assertThat(List.of(held, behind)).noneMatch(CompletableFuture::isDone);
+    nowMillis.incrementAndGet();
+    behind.join();
+    assertThat(values("one")).containsExactly("second");
+  }
+
+  @Test
+  void quickPutsStaySeparateVersionsEvenWhileTheWallClockIsBehind() throws IOException {
+    nowMillis.addAndGet(-60_000);
+    for (String value : List.of("1", "2", "3")) {
+      run(put("three", "a", value));
+    }
+    assertThat(values("three")).containsExactly("3", "2", "1");
+  }
+
+  @Test
+  void aHotCounterKeepsWallTimeUnlessItsCellIsInTheFuture() {
+    for (int i = 0; i < 100; i++) {
+      assertThat(run(increment("one", 1)).results().get(0).timestamp).isEqualTo(nowMillis.get());
+    }
+    List<CellView> future = cell("one", "n", new byte[Long.BYTES]);
+    future.get(0).timestamp = nowMillis.get() + 1000;
+    run(new RowWrite(List.of(new Mutation(Kind.PUT, ROW, future))));
+    assertThat(run(increment("one", 1)).results().get(0).timestamp)
+        .isEqualTo(nowMillis.get() + 1001);
+  }
+
+  @Test
+  void concurrentIncrementsEachGetTheirOwnCountThroughFlushesAndSweeps() throws Exception {
+    long start = System.nanoTime();
+    clock = () -> nowMillis.get() + (System.nanoTime() - start) / 1_000_000;
+    Set<Long> counts = ConcurrentHashMap.newKeySet();
+    Callable<Void> counter =
+        () -> {
+          for (int i = 0; i < 1500; i++) {
+            counts.add(count(run(increment("one", 1))));
+          }
+          return null;
+        };
+    List<Future<Void>> counters = new ArrayList<>();
+    for (int i = 0; i < 6; i++) {
+      counters.add(threads.submit(counter));
+    }
+    while (!counters.stream().allMatch(Future::isDone)) {
+      region.store().flush();
+      region.majorCompact();
+    }
+    for (Future<Void> finished : counters) {
+      finished.get();
+    }
+    assertThat(counts).hasSize(9000).contains(1L, 9000L);
+  }
+
+  @Test
+  void aBadWriteFailsAloneAndNamesItsCause() throws IOException {
+    run(put("one", "n", "text"));
+    List<RowWrite> writes =
+        List.of(
+            put("missing", "a", "x"),
+            put("one", "a", "x".repeat(2000)),
+            increment("one", 1),
+            put("one", "z", "good"));
+    CompletableFuture<Void> done = new CompletableFuture<>();
+    region.write(writes, () -> done.complete(null));
+    region.commit();
+    done.join();
+    assertThat(writes.get(0).failure()).hasMessageContaining("no column family missing");
+    assertThat(writes.get(1).failure()).hasMessageContaining("the limit is 1000");
+    assertThat(writes.get(2).failure()).hasMessageContaining("one:n of row row is not a counter");
+    assertThat(values("one")).containsExactly("text", "good");
+  }
+
+  @Test
+  void stoppingDrainsWhatWasAcceptedAndRefusesTheRest() throws IOException {
+    log.forcesByItself = false;
+    start(put("one", "a", "accepted"));
+    CompletableFuture<Void> drained = region.stopWrites();
+    CompletableFuture<RowWrite> late = start(put("one", "b", "late"));
+    assertThat(drained).isNotDone();
+    log.force();
+    drained.join();
+    assertThat(CallException.is(late.join().failure(), ErrorKind.NOT_SERVING_REGION)).isTrue();
+    assertThat(values("one")).containsExactly("accepted");
+  }
+
+  @Test
+  void aFailedLogFailsItsWritesAndShowsNoneOfThem() throws IOException {
+    log.forcesByItself = false;
+    CompletableFuture<RowWrite> put = start(put("one", "a", "x"));
+    log.listener.failed(new IOException("No space left on device"));
+    assertThat(put.join().failure()).hasMessageContaining("No space left");
+    assertThat(start(put("one", "a", "y")).join().failure()).hasMessageContaining("No space left");
+    assertThatThrownBy(() -> region.stopWrites().join()).hasMessageContaining("No space left");
+    assertThat(values("one")).isEmpty();
+  }
+
+  private RegionStore openStore(String name) throws IOException {
+    RegionInfo info = new RegionInfo(TABLE, ByteString.EMPTY, ByteString.EMPTY, 1);
+    return RegionStore.open(directory.resolve(name), resources, info, SCHEMA);
+  }
+
+  private Region serve(RegionStore store) throws IOException {
+    store.beginEpoch(store.position().epoch() + 1);
+    nowMillis.addAndGet(10);
+    return new Region(
+        store, log, new RegionServices(threads, threads, threads, bytes -> {}, 1000, fatal::add));
+  }
+
+  private void closeStore() {
+    region.store().close();
+    region.store().closed().join();
+  }
+
+  private CompletableFuture<RowWrite> start(RowWrite write) {
+    CompletableFuture<RowWrite> done = new CompletableFuture<>();
+    region.write(List.of(write), () -> done.complete(write));
+    region.commit();
+    return done;
+  }
+
+  private RowWrite run(RowWrite write) {
+    assertThat(start(write).join().failure()).isNull();
+    return write;
+  }
+
+  private List<String> values(String family) throws IOException {
+    ReadScope.Family all = ReadScope.Family.allTime(SCHEMA.table().familyIndex(bytes(family)));
+    List<String> values = new ArrayList<>();
+    try (RowCursor row =
+        region.reads().row(ROW, new ReadScope(List.of(all), false, true), ReadMode.BLOCKING)) {
+      if (row.next()) {
+        CellCursor cells = row.cells(0);
+        for (CellView cell = cells.next(); cell != null; cell = cells.next()) {
+          values.add(new String(cell.value(), UTF_8));
+        }
+      }
+    }
+    return values;
+  }
+
+  private static RowWrite put(String family, String qualifier, String value) {
+    return new RowWrite(
+        List.of(new Mutation(Kind.PUT, ROW, cell(family, qualifier, bytes(value)))));
+  }
+
+  private static RowWrite weakPut(String qualifier, String value) {
+    Mutation put = new Mutation(Kind.PUT, ROW, cell("one", qualifier, bytes(value)));
+    return new RowWrite(List.of(put.durability(Durability.ASYNC_WAL)));
+  }
+
+  private static RowWrite increment(String family, long amount) {
+    byte[] delta = ByteBuffer.allocate(Long.BYTES).putLong(amount).array();
+    return new RowWrite(List.of(new Mutation(Kind.INCREMENT, ROW, cell(family, "n", delta))));
+  }
+
+  private static List<CellView> cell(String family, String qualifier, byte[] value) {
+    return List.of(CellView.of(ROW, bytes(family), bytes(qualifier), LATEST, CellType.PUT, value));
+  }
+
+  private static long count(RowWrite increment) {
+    return ByteBuffer.wrap(increment.results().get(0).value()).getLong();
+  }
+
+  private static byte[] bytes(String text) {
+    return text.getBytes(UTF_8);
+  }
+}

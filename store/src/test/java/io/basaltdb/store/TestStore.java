@@ -1,0 +1,116 @@
+package io.basaltdb.store;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import com.google.protobuf.ByteString;
+import io.basaltdb.proto.CellView;
+import io.basaltdb.proto.RegionInfo;
+import io.basaltdb.proto.TableName;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.LongFunction;
+
+/** A store with a log in memory, which is reopened the way a server does it: from copied files. */
+final class TestStore implements AutoCloseable {
+  static final TableName TABLE = TableName.parse("t");
+
+  private record Logged(LogPosition position, byte[] record) {}
+
+  private final Path parent;
+  private final StoreResources resources;
+  private final List<Logged> log = new ArrayList<>();
+  RegionStore store;
+
+  TestStore(Path parent, StoreResources resources, StoreSchema schema) throws IOException {
+    this.parent = parent;
+    this.resources = resources;
+    store =
+        RegionStore.open(Files.createTempDirectory(parent, "s"), resources, bounds("", ""), schema);
+    store.beginEpoch(1);
+    store.flush();
+  }
+
+  static RegionInfo bounds(String start, String end) {
+    return new RegionInfo(
+        TABLE, ByteString.copyFrom(bytes(start)), ByteString.copyFrom(bytes(end)), 1);
+  }
+
+  static byte[] bytes(String text) {
+    return text.getBytes(ISO_8859_1);
+  }
+
+  static String text(byte[] bytes) {
+    return new String(bytes, ISO_8859_1);
+  }
+
+  long nextMoment() {
+    return Math.max(store.moment() + 1, Moments.startOf(store.wallClockMillis()));
+  }
+
+  long write(String row, List<CellView> cells) throws IOException {
+    return apply(
+        moment -> {
+          Edit edit = new Edit(moment);
+          store.addTo(edit, bytes(row), cells);
+          return edit;
+        });
+  }
+
+  /** Logs and applies an edit, and returns its moment. */
+  long apply(LongFunction<Edit> maker) throws IOException {
+    Edit edit = maker.apply(nextMoment());
+    ByteSink record = new ByteSink(16);
+    edit.encode(record);
+    LogPosition last = store.position();
+    LogPosition position = new LogPosition(last.epoch(), last.counter() + 1);
+    log.add(new Logged(position, record.toArray()));
+    store.apply(List.of(edit), position, true);
+    return edit.moment();
+  }
+
+  /** Loses the memstore, replays the log, and serves again under this schema. */
+  void crash(StoreSchema schema) throws IOException {
+    RegionStore next = copy(store, store.info(), schema);
+    for (Logged logged : log) {
+      next.replay(logged.position.epoch(), logged.position.counter(), logged.record);
+    }
+    replaceWith(next);
+  }
+
+  void replaceWith(RegionStore next) throws IOException {
+    close();
+    store = next;
+    store.beginEpoch(store.position().epoch() + 1);
+    store.flush();
+    log.clear();
+  }
+
+  /** Opens a copy of what a store has flushed. */
+  RegionStore copy(RegionStore from, RegionInfo info, StoreSchema schema) throws IOException {
+    Path directory = Files.createTempDirectory(parent, "s");
+    try (LiveFiles live = from.liveFiles()) {
+      for (LiveFiles.File file : live.files()) {
+        byte[] whole = Files.readAllBytes(live.directory().resolve(file.name()));
+        Files.write(directory.resolve(file.name()), Arrays.copyOf(whole, (int) file.length()));
+        if (file.name().startsWith("MANIFEST")) {
+          Files.writeString(directory.resolve("CURRENT"), file.name() + "\n");
+        }
+      }
+    }
+    return RegionStore.open(directory, resources, info, schema);
+  }
+
+  static void close(RegionStore store) {
+    store.close();
+    store.closed().join();
+  }
+
+  @Override
+  public void close() {
+    close(store);
+  }
+}
