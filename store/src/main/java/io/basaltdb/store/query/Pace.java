@@ -14,10 +14,10 @@ final class Pace {
 
   private static final int STEPS_PER_TICK = 256;
   private static final int STEPS_PER_ROW = 8;
-  private static final int VALUE_BYTES_PER_STEP = 128;
+  private static final int VALUE_BYTES_PER_STEP = 64;
 
-  /** A few hundred microseconds. */
-  private static final int TICKS_ON_EVENT_LOOP = 32;
+  /** A few hundred microseconds, and below the bytes at which the store would refuse to go on. */
+  private static final int TICKS_ON_EVENT_LOOP = 24;
 
   private int stepsPerCell = 1;
   private long steps;
