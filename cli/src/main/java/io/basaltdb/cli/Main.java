@@ -42,7 +42,6 @@ public final class Main {
             .setCaseInsensitiveEnumValuesAllowed(true)
             .setParameterExceptionHandler(Main::wrongUsage)
             .setExecutionExceptionHandler(Main::failed);
-    basalt.addSubcommand(new CommandLine.HelpCommand());
     System.exit(basalt.execute(args));
   }
 
