@@ -114,7 +114,8 @@ final class SegmentIndex {
       return 0;
     }
     ByteBuffer records = in.at(offset + LogFormat.GROUP_HEADER_BYTES, length);
-    return LogFormat.crc(records.array(), records.position(), length) == crc ? length : 0;
+    int start = records.arrayOffset() + records.position();
+    return LogFormat.crc(records.array(), start, length) == crc ? length : 0;
   }
 
   /** A forced log writes a group only after the one before is safe, so a later one means damage. */

@@ -30,7 +30,7 @@ public final class FileCache {
   private final RootDirectory root;
   private final Path directory;
   private final boolean linksToRoot;
-  private final Map<String, Entry> entries = new ConcurrentHashMap<>();
+  private final ConcurrentHashMap<String, Entry> entries = new ConcurrentHashMap<>();
 
   private static final class Entry {
     volatile long wantedNanos = System.nanoTime();

@@ -1,0 +1,123 @@
+package io.basaltdb.regionserver.durable;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.protobuf.ByteString;
+import io.basaltdb.proto.CellType;
+import io.basaltdb.proto.CellView;
+import io.basaltdb.proto.FamilySchema;
+import io.basaltdb.proto.RegionInfo;
+import io.basaltdb.proto.TableName;
+import io.basaltdb.proto.TableSchema;
+import io.basaltdb.regionserver.region.Mutation;
+import io.basaltdb.regionserver.region.RowWrite;
+import io.basaltdb.server.Settings;
+import io.basaltdb.store.ReadMode;
+import io.basaltdb.store.ReadScope;
+import io.basaltdb.store.RowCursor;
+import io.basaltdb.store.RowRange;
+import io.basaltdb.store.StoreSchema;
+import io.basaltdb.store.checkpoint.Checkpoints;
+import io.basaltdb.wal.RootDirectory;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+
+/** Hosts on one local root, as several servers would be, and rows to write to them. */
+public final class Hosts implements AutoCloseable {
+  private static final TableName TABLE = TableName.parse("t");
+  private static final byte[] FAMILY = {'f'};
+  private static final StoreSchema SCHEMA =
+      new StoreSchema(
+          TableSchema.of(TABLE, List.of(FamilySchema.of("f"))),
+          Map.of(ByteString.copyFrom(FAMILY), 1));
+
+  final RootDirectory root;
+  final Checkpoints checkpoints;
+  final Path rootPath;
+  final Queue<Throwable> fatal = new ConcurrentLinkedQueue<>();
+  private final Path directory;
+  private final List<RegionHost> started = new ArrayList<>();
+
+  public Hosts(Path directory) throws IOException {
+    this.directory = directory;
+    this.rootPath = directory.resolve("root");
+    this.root = RootDirectory.open(rootPath.toString());
+    this.checkpoints = new Checkpoints(root);
+  }
+
+  /** Starts the next host; they log as server1, server2 and so on. */
+  public RegionHost start() throws IOException {
+    return start(root, Map.of());
+  }
+
+  RegionHost start(RootDirectory view, Map<String, String> settings) throws IOException {
+    String name = "server" + (started.size() + 1);
+    HostOptions options =
+        HostOptions.forRegionServer(Settings.of(settings).with("basalt.memory", "64m"));
+    RegionHost host = RegionHost.start(options, view, directory.resolve(name), name, fatal::add);
+    started.add(host);
+    return host;
+  }
+
+  public static RegionSpec spec(long id, long epoch) {
+    return spec(id, epoch, "", "");
+  }
+
+  static RegionSpec spec(long id, long epoch, String start, String end, Long... parents) {
+    var info =
+        new RegionInfo(TABLE, ByteString.copyFromUtf8(start), ByteString.copyFromUtf8(end), id);
+    return new RegionSpec(info, epoch, SCHEMA, List.of(parents), false);
+  }
+
+  public static void put(DurableRegion region, String... rows) throws IOException {
+    for (String row : rows) {
+      put(region, row, row.getBytes(UTF_8));
+    }
+  }
+
+  static void put(DurableRegion region, String row, byte[] value) throws IOException {
+    byte[] key = row.getBytes(UTF_8);
+    CellView cell =
+        CellView.of(key, FAMILY, FAMILY, CellView.LATEST_TIMESTAMP, CellType.PUT, value);
+    write(region, new Mutation(Mutation.Kind.PUT, key, List.of(cell)));
+  }
+
+  static void delete(DurableRegion region, String row) throws IOException {
+    write(region, new Mutation(Mutation.Kind.DELETE, row.getBytes(UTF_8), List.of()));
+  }
+
+  private static void write(DurableRegion region, Mutation mutation) throws IOException {
+    RowWrite write = new RowWrite(List.of(mutation));
+    CompletableFuture<Void> done = new CompletableFuture<>();
+    region.region().write(List.of(write), () -> done.complete(null));
+    region.region().commit();
+    done.join();
+    if (write.failure() != null) {
+      throw write.failure();
+    }
+  }
+
+  public static List<String> rows(DurableRegion region) throws IOException {
+    var scope = new ReadScope(List.of(ReadScope.Family.allTime(0)), false, true);
+    List<String> rows = new ArrayList<>();
+    try (RowCursor cursor = region.region().reads().rows(RowRange.ALL, scope, ReadMode.BLOCKING)) {
+      while (cursor.next()) {
+        if (cursor.cells(0).next() != null) {
+          rows.add(new String(cursor.row(), UTF_8));
+        }
+      }
+    }
+    return rows;
+  }
+
+  @Override
+  public void close() {
+    started.forEach(RegionHost::abandon);
+  }
+}

@@ -1,0 +1,320 @@
+package io.basaltdb.regionserver.durable;
+
+import static io.basaltdb.regionserver.durable.Hosts.delete;
+import static io.basaltdb.regionserver.durable.Hosts.put;
+import static io.basaltdb.regionserver.durable.Hosts.rows;
+import static io.basaltdb.regionserver.durable.Hosts.spec;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.basaltdb.proto.CallException;
+import io.basaltdb.proto.ErrorKind;
+import io.basaltdb.store.checkpoint.Descriptor;
+import io.basaltdb.store.checkpoint.FileCache;
+import io.basaltdb.store.checkpoint.RootFile;
+import io.basaltdb.wal.FencedException;
+import io.basaltdb.wal.Logs;
+import io.basaltdb.wal.RootDirectory;
+import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+@Timeout(180)
+final class RegionHostTest {
+  @TempDir Path directory;
+  private Hosts hosts;
+
+  @BeforeEach
+  void createRoot() throws IOException {
+    hosts = new Hosts(directory);
+  }
+
+  @AfterEach
+  void stopHosts() {
+    hosts.close();
+  }
+
+  @Test
+  void aCleanCloseNeedsNoLog() throws IOException {
+    DurableRegion first = hosts.start().open(spec(1, 1));
+    put(first, "a", "b");
+    first.close();
+    first.close();
+    assertThat(rows(hosts.start().open(spec(1, 2)))).containsExactly("a", "b");
+    assertThat(Logs.list(hosts.root)).noneMatch(Logs.Entry::fenced);
+  }
+
+  @Test
+  void aSuccessorFencesALiveOwnerAndHasAllThatItAcknowledged() throws IOException {
+    RegionHost old = hosts.start();
+    DurableRegion one = old.open(spec(1, 1));
+    DurableRegion two = old.open(spec(2, 2));
+    put(one, "flushed");
+    one.flush();
+    put(one, "logged");
+    put(two, "other");
+
+    RegionHost next = hosts.start();
+    assertThat(rows(next.open(spec(1, 3)))).containsExactly("flushed", "logged");
+    assertThatThrownBy(one::flush).isInstanceOf(FencedException.class);
+    assertThatThrownBy(() -> put(two, "late")).isInstanceOf(IOException.class);
+    assertThat(hosts.fatal).isNotEmpty().first().isInstanceOf(FencedException.class);
+    assertThat(rows(next.open(spec(2, 4)))).containsExactly("other");
+  }
+
+  @Test
+  void aStaleOpenIsRefusedAndHarmsNobody() throws IOException {
+    DurableRegion current = hosts.start().open(spec(1, 5));
+    RegionHost stale = hosts.start();
+    assertThatThrownBy(() -> stale.open(spec(1, 4))).isInstanceOf(FencedException.class);
+    assertThatThrownBy(() -> stale.open(spec(1, 5))).isInstanceOf(FencedException.class);
+    put(current, "a");
+    current.flush();
+    assertThat(hosts.fatal).isEmpty();
+    assertThat(rows(hosts.start().open(spec(1, 6)))).containsExactly("a");
+  }
+
+  @Test
+  void daughtersShareFilesAndAMergeBringsNoDeletedRowBack() throws IOException {
+    RegionHost host = hosts.start();
+    DurableRegion parent = host.open(spec(1, 1));
+    put(parent, "a", "b", "x", "y");
+    parent.close();
+    DurableRegion low = host.open(spec(2, 2, "", "m", 1L));
+    DurableRegion high = hosts.start().open(spec(3, 3, "m", "", 1L));
+    assertThat(rows(low)).containsExactly("a", "b");
+    assertThat(rows(high)).containsExactly("x", "y");
+    assertThat(high.checkpoint().files()).anyMatch(file -> file.regionId() == 1);
+
+    delete(low, "a");
+    delete(high, "x");
+    put(high, "z");
+    low.region().majorCompact();
+    low.close();
+    high.close();
+    DurableRegion merged = host.open(spec(4, 4, "", "", 2L, 3L));
+    put(merged, "c");
+    assertThat(rows(merged)).containsExactly("b", "c", "y", "z");
+    assertThat(rows(hosts.start().open(spec(4, 5, "", "", 2L, 3L))))
+        .containsExactly("b", "c", "y", "z");
+  }
+
+  @Test
+  void missingOrDamagedDataIsNeverAnEmptyRegion() throws IOException {
+    RegionHost host = hosts.start();
+    RegionSpec fresh = spec(9, 1);
+    assertThatThrownBy(
+            () -> host.open(new RegionSpec(fresh.info(), 1, fresh.schema(), List.of(), true)))
+        .hasMessageContaining("Region 9 has no checkpoint");
+
+    DurableRegion region = host.open(spec(1, 2));
+    put(region, "a");
+    assertThatThrownBy(() -> host.open(spec(2, 3, "", "m", 1L)))
+        .hasMessageContaining("never closed");
+    region.close();
+    Descriptor last = region.checkpoint();
+    Path file = hosts.rootPath.resolve(last.files().get(0).path());
+    Files.delete(file);
+    assertThatThrownBy(() -> host.open(spec(1, 4))).hasMessageContaining(file + " is missing");
+
+    Path descriptor =
+        hosts.rootPath.resolve("regions/1/2.fenced/" + last.sequence() + ".checkpoint");
+    byte[] bytes = Files.readAllBytes(descriptor);
+    bytes[20] ^= 1;
+    Files.write(descriptor, bytes);
+    assertThatThrownBy(() -> host.open(spec(1, 5)))
+        .hasMessageContaining(descriptor + " is damaged");
+  }
+
+  @Test
+  void anIdleRegionIsFlushedSoThatTheLogStaysShort() throws Exception {
+    RegionHost host =
+        hosts.start(
+            hosts.root,
+            Map.of("basalt.log.segment.size", "8k", "hbase.regionserver.maxlogs", "10"));
+    DurableRegion idle = host.open(spec(1, 1));
+    DurableRegion busy = host.open(spec(2, 2));
+    put(idle, "once");
+    for (int i = 0; i < 40; i++) {
+      put(busy, "row" + i, new byte[5000]);
+    }
+    while (hosts.root.exists("logs/server1/0000000001.log")) {
+      Thread.sleep(20);
+    }
+    RegionHost next = hosts.start();
+    assertThat(rows(next.open(spec(1, 3)))).containsExactly("once");
+    assertThat(rows(next.open(spec(2, 4)))).hasSize(40);
+  }
+
+  @Test
+  void writesAreRefusedWhileCheckpointsCannotKeepUpAndThenGoOn() throws Exception {
+    AtomicBoolean full = new AtomicBoolean();
+    RootDirectory view =
+        intercept(
+            (method, call) -> {
+              if (full.get() && method.equals("upload")) {
+                throw new IOException("No space left on device");
+              }
+              return call.call();
+            });
+    Map<String, String> small =
+        Map.of("basalt.log.segment.size", "4k", "hbase.regionserver.maxlogs", "1");
+    DurableRegion region = hosts.start(view, small).open(spec(1, 1));
+    full.set(true);
+    int written = 0;
+    while (tryPut(region, "row" + written)) {
+      written++;
+    }
+    full.set(false);
+    while (!tryPut(region, "last")) {
+      Thread.sleep(20);
+    }
+    assertThat(rows(hosts.start().open(spec(1, 2)))).hasSize(written + 1);
+  }
+
+  private static boolean tryPut(DurableRegion region, String row) throws IOException {
+    try {
+      put(region, row, new byte[3000]);
+      return true;
+    } catch (CallException e) {
+      assertThat(e.kind()).isEqualTo(ErrorKind.REGION_TOO_BUSY);
+      return false;
+    }
+  }
+
+  /** Each round's server dies one root operation later than the last, until one gets through. */
+  @Test
+  void aCrashAtAnyStepOfRecoveryFlushOrCloseLosesNothing() throws IOException {
+    Set<String> acknowledged = new TreeSet<>();
+    long epoch = 0;
+    boolean finished = false;
+    for (int steps = 0; !finished; steps++) {
+      RegionHost healthy = hosts.start();
+      DurableRegion before = healthy.open(spec(1, ++epoch));
+      assertThat(rows(before)).as("after step %d", steps - 1).containsAll(acknowledged);
+      collectGarbage();
+      put(before, "before" + steps);
+      acknowledged.add("before" + steps);
+      healthy.abandon();
+
+      AtomicInteger left = new AtomicInteger(Integer.MAX_VALUE);
+      RegionHost dying = hosts.start(diesAfter(left), Map.of());
+      left.set(steps);
+      try {
+        DurableRegion region = dying.open(spec(1, ++epoch));
+        for (String row : List.of("first" + steps, "second" + steps)) {
+          put(region, row);
+          acknowledged.add(row);
+          region.flush();
+        }
+        region.close();
+        finished = true;
+      } catch (IOException e) {
+        assertThat(left.get()).as("died as planned, not of %s", e).isNegative();
+      }
+      dying.abandon();
+      collectGarbage();
+    }
+    assertThat(epoch).isGreaterThan(20);
+    assertThat(rows(hosts.start().open(spec(1, ++epoch)))).containsAll(acknowledged);
+  }
+
+  /** Deletes all that the janitor may. */
+  private void collectGarbage() throws IOException {
+    Descriptor latest = hosts.checkpoints.latest(1).orElseThrow();
+    List<String> needed = latest.files().stream().map(RootFile::path).toList();
+    for (String path : hosts.checkpoints.settledFiles(latest)) {
+      if (!needed.contains(path)) {
+        hosts.root.delete(path);
+      }
+    }
+    hosts.checkpoints.pruneEpochs(latest);
+    for (Logs.Entry log : Logs.list(hosts.root)) {
+      if (log.fenced() && !latest.log().equals(Optional.of(log.name()))) {
+        Logs.delete(hosts.root, log.name());
+      }
+    }
+  }
+
+  private RootDirectory diesAfter(AtomicInteger left) {
+    Set<String> changes =
+        Set.of("createDirectories", "createExclusive", "upload", "rename", "delete", "openSegment");
+    return intercept(
+        (method, call) -> {
+          if (changes.contains(method) && left.decrementAndGet() < 0) {
+            throw new IOException("dead");
+          }
+          return call.call();
+        });
+  }
+
+  private interface Interceptor {
+    Object around(String method, Callable<Object> call) throws Exception;
+  }
+
+  private RootDirectory intercept(Interceptor interceptor) {
+    return (RootDirectory)
+        Proxy.newProxyInstance(
+            getClass().getClassLoader(),
+            new Class<?>[] {RootDirectory.class},
+            (proxy, method, arguments) -> {
+              try {
+                return interceptor.around(
+                    method.getName(), () -> method.invoke(hosts.root, arguments));
+              } catch (InvocationTargetException e) {
+                throw e.getCause();
+              }
+            });
+  }
+
+  @Test
+  void aRemoteFileIsFetchedOnceAndOnlyATrueCopyIsReused() throws IOException {
+    DurableRegion region = hosts.start().open(spec(1, 1));
+    put(region, "a");
+    region.close();
+    Descriptor last = region.checkpoint();
+    int files = last.files().size();
+    AtomicInteger downloads = new AtomicInteger();
+    RootDirectory remote =
+        intercept(
+            (method, call) -> {
+              downloads.addAndGet(method.equals("openStream") ? 1 : 0);
+              return method.equals("localPath") ? Optional.empty() : call.call();
+            });
+    Path copies = directory.resolve("copies");
+    new FileCache(remote, copies).prefetch(last);
+    new FileCache(remote, copies).load(last, directory.resolve("restarted"));
+    assertThat(downloads).hasValue(files);
+
+    RootFile file = last.files().get(0);
+    Path original = hosts.rootPath.resolve(file.path());
+    Files.write(directory.resolve("restarted/" + file.localName()), new byte[(int) file.length()]);
+    FileCache cache = new FileCache(remote, copies);
+    cache.load(last, directory.resolve("rotten"));
+    assertThat(downloads).hasValue(files + 1);
+    assertThat(directory.resolve("rotten/" + file.localName())).hasSameBinaryContentAs(original);
+
+    cache.evict(Duration.ofHours(1));
+    assertThat(copies).isNotEmptyDirectory();
+    cache.evict(Duration.ZERO);
+    assertThat(copies).isEmptyDirectory();
+    Files.write(original, new byte[(int) file.length()]);
+    assertThatThrownBy(() -> cache.prefetch(last)).hasMessageContaining("does not match");
+  }
+}
