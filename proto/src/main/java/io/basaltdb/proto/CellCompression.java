@@ -1,17 +1,11 @@
 package io.basaltdb.proto;
 
 import io.airlift.compress.bzip2.BZip2HadoopStreams;
-import io.airlift.compress.deflate.JdkDeflateHadoopStreams;
-import io.airlift.compress.gzip.JdkGzipHadoopStreams;
 import io.airlift.compress.hadoop.HadoopStreams;
 import io.airlift.compress.lz4.Lz4Compressor;
 import io.airlift.compress.lz4.Lz4Decompressor;
-import io.airlift.compress.lzo.LzoCompressor;
-import io.airlift.compress.lzo.LzoDecompressor;
 import io.airlift.compress.snappy.SnappyCompressor;
 import io.airlift.compress.snappy.SnappyDecompressor;
-import io.airlift.compress.zstd.ZstdCompressor;
-import io.airlift.compress.zstd.ZstdDecompressor;
 import io.airlift.compress.zstd.ZstdHadoopStreams;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufOutputStream;
@@ -23,20 +17,22 @@ import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.zip.DeflaterOutputStream;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
+import java.util.zip.InflaterInputStream;
 
 /**
  * The formats in which a whole cell block may be compressed. A client names one by the class of its
- * Hadoop codec, and several classes share each format. Threads: any.
+ * Hadoop codec. Threads: any.
  */
 public enum CellCompression {
-  GZIP(hadoop("GzipCodec"), hbase("ReusableStreamGzipCodec")),
+  GZIP(hadoop("GzipCodec"), "org.apache.hadoop.hbase.io.compress.ReusableStreamGzipCodec"),
   DEFLATE(hadoop("DefaultCodec"), hadoop("DeflateCodec")),
   BZIP2(hadoop("BZip2Codec")),
-  ZSTD_STREAM(hadoop("ZStandardCodec")),
-  SNAPPY(hadoop("SnappyCodec"), hbase("aircompressor.SnappyCodec"), hbase("xerial.SnappyCodec")),
-  LZ4(hadoop("Lz4Codec"), hbase("aircompressor.Lz4Codec"), hbase("lz4.Lz4Codec")),
-  LZO(hbase("aircompressor.LzoCodec")),
-  ZSTD_CHUNKS(hbase("aircompressor.ZstdCodec"), hbase("zstd.ZstdCodec"));
+  ZSTD(hadoop("ZStandardCodec")),
+  SNAPPY(hadoop("SnappyCodec")),
+  LZ4(hadoop("Lz4Codec"));
 
   /** One format's two directions. */
   interface Format {
@@ -83,14 +79,12 @@ public enum CellCompression {
 
   private Format format() {
     return switch (this) {
-      case GZIP -> new Streamed(new JdkGzipHadoopStreams());
-      case DEFLATE -> new Streamed(new JdkDeflateHadoopStreams());
+      case GZIP -> new Streamed(GZIPOutputStream::new, GZIPInputStream::new);
+      case DEFLATE -> new Streamed(DeflaterOutputStream::new, InflaterInputStream::new);
       case BZIP2 -> new Streamed(new BZip2HadoopStreams());
-      case ZSTD_STREAM -> new Streamed(new ZstdHadoopStreams());
+      case ZSTD -> new Streamed(new ZstdHadoopStreams());
       case SNAPPY -> new ChunkedFormat(SnappyCompressor::new, SnappyDecompressor::new);
       case LZ4 -> new ChunkedFormat(Lz4Compressor::new, Lz4Decompressor::new);
-      case LZO -> new ChunkedFormat(LzoCompressor::new, LzoDecompressor::new);
-      case ZSTD_CHUNKS -> new ChunkedFormat(ZstdCompressor::new, ZstdDecompressor::new);
     };
   }
 
@@ -104,14 +98,18 @@ public enum CellCompression {
     return "org.apache.hadoop.io.compress." + name;
   }
 
-  private static String hbase(String name) {
-    return "org.apache.hadoop.hbase.io.compress." + name;
+  private interface Wrap<S> {
+    S around(S stream) throws IOException;
   }
 
-  private record Streamed(HadoopStreams streams) implements Format {
+  private record Streamed(Wrap<OutputStream> packer, Wrap<InputStream> unpacker) implements Format {
+    Streamed(HadoopStreams streams) {
+      this(streams::createOutputStream, streams::createInputStream);
+    }
+
     @Override
     public void compress(ByteBuf raw, ByteBuf out) throws IOException {
-      try (OutputStream stream = streams.createOutputStream(new ByteBufOutputStream(out))) {
+      try (OutputStream stream = packer.around(new ByteBufOutputStream(out))) {
         raw.readBytes(stream, raw.readableBytes());
       }
     }
@@ -119,8 +117,7 @@ public enum CellCompression {
     @Override
     public byte[] decompress(byte[] array, int offset, int length, int maxBytes)
         throws IOException {
-      try (InputStream stream =
-          streams.createInputStream(new ByteArrayInputStream(array, offset, length))) {
+      try (InputStream stream = unpacker.around(new ByteArrayInputStream(array, offset, length))) {
         byte[] raw = stream.readNBytes(maxBytes);
         if (raw.length == maxBytes && stream.read() >= 0) {
           throw tooBig(maxBytes);
