@@ -28,7 +28,7 @@ import org.junit.jupiter.api.Test;
 /** Names, schemas and meta rows, each against what the stock client computes. */
 class ValueTypesTest {
   private static final TableName TABLE = TableName.parse("ns:t");
-  private static final ServerName SERVER = ServerName.parse("::1,16020,7");
+  private static final ServerName SERVER = ServerName.parse("host,16020,7");
 
   @Property(tries = 200, seed = "1")
   void printableBytesAreHBasesAndParseBack(@ForAll byte[] bytes) {
@@ -43,7 +43,7 @@ class ValueTypesTest {
     byte[] a = left.getBytes(ISO_8859_1);
     byte[] b = right.getBytes(ISO_8859_1);
     int stock =
-        MetaCellComparator.META_COMPARATOR.compareRows(new KeyValue(a, 0), new KeyValue(b, 0));
+        MetaCellComparator.META_COMPARATOR.compareRows(new KeyValue(a, 0L), new KeyValue(b, 0L));
     assertThat(Integer.signum(MetaOrder.compare(a, b))).isEqualTo(Integer.signum(stock));
   }
 
