@@ -19,7 +19,7 @@ import java.util.TreeSet;
 public final class TableOperations {
   static final int MAX_SPLIT_KEYS = 50_000;
 
-  /** Keeps the write that creates a table, which holds each key twice, within one log record. */
+  /** Keeps the write that creates a table, which holds each key twice, to a moderate size. */
   static final int MAX_TOTAL_SPLIT_KEY_BYTES = 8 << 20;
 
   /** A region's name is a row key in hbase:meta, and holds the table's name and its start key. */
@@ -87,7 +87,9 @@ public final class TableOperations {
   public static Operation enable(TableName name) {
     return edit -> {
       edit.put(disabled(edit.catalog(), name).withState(State.ENABLING));
-      edit.catalog().regionsOf(name).forEach(region -> edit.put(region.released()));
+      edit.catalog().regionsOf(name).stream()
+          .filter(region -> !region.equals(region.released()))
+          .forEach(region -> edit.put(region.released()));
       return Operation.onTable("enable", name);
     };
   }

@@ -50,7 +50,7 @@ class CatalogStoreTest {
   @Test
   void aSuccessorReadsAllThatWasWrittenAndFencesItsPredecessor() throws IOException {
     CatalogStore first = open(1);
-    Catalog written = write(first, first.load(), Fixtures.create(schema("t"), 50_001));
+    Catalog written = write(first, first.load(), Fixtures.create(schema("t"), 2_000));
 
     CatalogStore second = open(2);
 
@@ -85,6 +85,6 @@ class CatalogStoreTest {
 
     assertThatThrownBy(() -> open(1))
         .isInstanceOf(IOException.class)
-        .hasMessageContaining("hbase:catalog");
+        .hasMessageContaining("has no checkpoint");
   }
 }

@@ -23,6 +23,7 @@ import io.basaltdb.regionserver.region.Mutation;
 import io.basaltdb.server.Settings;
 import io.basaltdb.store.StoreSchema;
 import io.basaltdb.store.checkpoint.Checkpoints;
+import io.basaltdb.store.checkpoint.RootFile;
 import io.basaltdb.wal.Logs;
 import io.basaltdb.wal.RootDirectory;
 import java.io.IOException;
@@ -38,7 +39,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The janitor on a real root, where one server has stored two regions, each with one file. */
+/** The janitor on a real root, where one server has stored two regions. */
 class JanitorTest {
   private static final Settings SETTINGS = Settings.of(Map.of());
   private static final ServerName SERVER = Fixtures.server(0);
@@ -131,20 +132,27 @@ class JanitorTest {
     janitor.run();
   }
 
+  private void assertIntact(RegionEntry region) throws IOException {
+    assertThat(checkpoints.latest(region.id()).orElseThrow().files())
+        .extracting(RootFile::path)
+        .isNotEmpty()
+        .isSubsetOf(checkpoints.allFiles(region.id()));
+  }
+
   @Test
   void deletesADroppedRegionAndNothingElse() throws IOException {
     sweepWith(KEPT);
 
     assertThat(checkpoints.regionIds()).containsExactly(CatalogStore.REGION_ID, KEPT.id());
-    assertThat(checkpoints.allFiles(KEPT.id())).hasSize(1);
+    assertIntact(KEPT);
     assertThat(Logs.list(root)).hasSize(2).noneMatch(Logs.Entry::fenced);
   }
 
   @Test
   void keepsTheParentOfARegionThatHasNotOpened() throws IOException {
     sweepWith(KEPT, RegionEntry.child(info(3), List.of(OTHER.id()), SERVER));
-    assertThat(checkpoints.latest(OTHER.id())).isPresent();
-    assertThat(checkpoints.allFiles(OTHER.id())).hasSize(1);
+
+    assertIntact(OTHER);
   }
 
   @Test
@@ -163,7 +171,7 @@ class JanitorTest {
   void deletesNothingWhenADescriptorIsMissing() throws IOException {
     assertThatThrownBy(() -> sweepWith(KEPT, serving(3))).hasMessageContaining("no descriptor");
 
-    assertThat(checkpoints.allFiles(OTHER.id())).hasSize(1);
+    assertIntact(OTHER);
   }
 
   @Test
@@ -172,7 +180,7 @@ class JanitorTest {
 
     assertThatThrownBy(() -> sweepWith(KEPT)).isInstanceOf(IOException.class);
 
-    assertThat(checkpoints.allFiles(OTHER.id())).hasSize(1);
+    assertIntact(OTHER);
     assertThat(Logs.list(root)).contains(new Logs.Entry("catalog-2", false));
   }
 }
