@@ -12,11 +12,11 @@ import io.basaltdb.store.RowRange;
 import io.basaltdb.store.RowSource;
 import io.basaltdb.wal.RegionLog;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -87,20 +87,19 @@ public final class Region {
    * not see them while they are in flight, so a region takes either these or those.
    */
   public void writeAtomically(List<Mutation> mutations) throws IOException {
-    Map<ByteBuffer, List<CellView>> rows = new LinkedHashMap<>();
+    Map<byte[], List<CellView>> rows = new TreeMap<>(Arrays::compareUnsigned);
     for (Mutation mutation : mutations) {
       checks.check(mutation);
       if (WriteChecks.readsRow(mutation)) {
         throw new IllegalArgumentException("A write of several rows cannot depend on them");
       }
-      rows.computeIfAbsent(ByteBuffer.wrap(mutation.row), row -> new ArrayList<>())
-          .addAll(mutation.cells);
+      rows.computeIfAbsent(mutation.row, row -> new ArrayList<>()).addAll(mutation.cells);
     }
     writeAndWait(
         mutations,
         moment -> {
           Edit edit = new Edit(moment);
-          rows.forEach((row, cells) -> store.addTo(edit, row.array(), cells));
+          rows.forEach((row, cells) -> store.addTo(edit, row, cells));
           return edit;
         });
   }
