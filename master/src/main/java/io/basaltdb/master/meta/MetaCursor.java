@@ -9,6 +9,7 @@ import io.basaltdb.proto.MetaOrder;
 import io.basaltdb.proto.MetaRows;
 import io.basaltdb.store.CellCursor;
 import io.basaltdb.store.ReadMode;
+import io.basaltdb.store.ReadScope;
 import io.basaltdb.store.RowCursor;
 import io.basaltdb.store.RowRange;
 import io.basaltdb.store.WouldBlockException;
@@ -28,6 +29,7 @@ final class MetaCursor implements RowCursor {
 
   private final Catalog catalog;
   private final RowRange range;
+  private final ReadScope scope;
   private final Comparator<ByteString> direction;
   private final long timestamp;
   private boolean mayBlock;
@@ -35,9 +37,10 @@ final class MetaCursor implements RowCursor {
   private ByteString position;
   private List<CellView> cells = List.of();
 
-  MetaCursor(Catalog catalog, RowRange range, ReadMode mode, long timestamp) {
+  MetaCursor(Catalog catalog, RowRange range, ReadScope scope, ReadMode mode, long timestamp) {
     this.catalog = catalog;
     this.range = range;
+    this.scope = scope;
     this.timestamp = timestamp;
     this.mayBlock = mode == ReadMode.BLOCKING;
     this.position = range.start();
@@ -76,7 +79,7 @@ final class MetaCursor implements RowCursor {
 
   @Override
   public CellCursor cells(int familyIndex) {
-    byte[] family = MetaRows.SCHEMA.familyName(familyIndex);
+    byte[] family = MetaRows.SCHEMA.familyName(scope.families().get(familyIndex).index());
     return new Cells(cells.stream().filter(cell -> Arrays.equals(cell.family, family)).toList());
   }
 
