@@ -12,6 +12,11 @@
   <description>The basalt command</description>
 
   <dependencies>
+    <!-- Named directly, or the client's exclusions would take cell compression from the servers. -->
+    <dependency>
+      <groupId>io.basaltdb</groupId>
+      <artifactId>basalt-proto</artifactId>
+    </dependency>
     <dependency>
       <groupId>io.basaltdb</groupId>
       <artifactId>basalt-master</artifactId>
