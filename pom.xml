@@ -17,9 +17,13 @@
     <module>server</module>
     <module>regionserver</module>
     <module>master</module>
+    <module>mapreduce</module>
     <module>shell</module>
     <module>cli</module>
     <module>testkit</module>
+    <module>client-tests</module>
+    <module>examples</module>
+    <module>mapreduce-tests</module>
     <module>acceptance</module>
     <module>bench</module>
   </modules>
@@ -95,6 +99,11 @@
       <dependency>
         <groupId>io.basaltdb</groupId>
         <artifactId>basalt-master</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.basaltdb</groupId>
+        <artifactId>basalt-mapreduce</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

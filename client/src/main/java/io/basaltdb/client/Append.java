@@ -61,6 +61,11 @@ public final class Append extends Mutation {
   }
 
   @Override
+  public Append copy() {
+    return new Append(this);
+  }
+
+  @Override
   ClientWire.MutationProto.MutationType type() {
     return ClientWire.MutationProto.MutationType.APPEND;
   }

@@ -101,6 +101,11 @@ public final class Delete extends Mutation {
   }
 
   @Override
+  public Delete copy() {
+    return new Delete(this);
+  }
+
+  @Override
   ClientWire.MutationProto.MutationType type() {
     return ClientWire.MutationProto.MutationType.DELETE;
   }

@@ -57,6 +57,11 @@ public final class Increment extends Mutation {
   }
 
   @Override
+  public Increment copy() {
+    return new Increment(this);
+  }
+
+  @Override
   ClientWire.MutationProto.MutationType type() {
     return ClientWire.MutationProto.MutationType.INCREMENT;
   }

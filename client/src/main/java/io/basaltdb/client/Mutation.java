@@ -45,6 +45,9 @@ public abstract sealed class Mutation extends Operation implements Row
     other.getAttributesMap().forEach(this::putAttribute);
   }
 
+  /** An equal mutation that can change apart from this one. */
+  public abstract Mutation copy();
+
   abstract MutationProto.MutationType type();
 
   final void addCell(

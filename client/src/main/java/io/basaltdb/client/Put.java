@@ -65,6 +65,11 @@ public final class Put extends Mutation {
   }
 
   @Override
+  public Put copy() {
+    return new Put(this);
+  }
+
+  @Override
   ClientWire.MutationProto.MutationType type() {
     return ClientWire.MutationProto.MutationType.PUT;
   }

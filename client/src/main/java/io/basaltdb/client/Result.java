@@ -95,10 +95,6 @@ public final class Result {
     return known;
   }
 
-  byte[] block() {
-    return block;
-  }
-
   /** The first cell, of a result that is not empty. */
   KeyValue first() {
     return new KeyValue(block, 0);

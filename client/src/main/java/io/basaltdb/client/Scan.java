@@ -9,6 +9,9 @@ import java.util.Arrays;
  * Reads a range of rows: by default all, from the start row up to but not including the stop row.
  */
 public final class Scan extends Query<Scan> {
+  /** The attribute that names a scan's table in a job over several tables. */
+  public static final String SCAN_ATTRIBUTES_TABLE_NAME = "scan.attributes.table.name";
+
   private static final String RAW = "_raw_";
 
   private static final String METRICS = "scan.attributes.metrics.enable";

@@ -75,6 +75,10 @@ final class Outbox {
     staged.compact();
     for (Call<?> call = queue.peek(); call != null && staged.hasRemaining(); call = queue.peek()) {
       ByteBuffer frame = call.frame;
+      if (call.isDone() && frame.position() == 0) {
+        queuedBytes -= queue.remove().frame.remaining();
+        continue;
+      }
       int count = Math.min(frame.remaining(), staged.remaining());
       staged.put(frame.array(), frame.position(), count);
       frame.position(frame.position() + count);

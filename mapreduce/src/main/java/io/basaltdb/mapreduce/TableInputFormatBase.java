@@ -1,0 +1,62 @@
+package io.basaltdb.mapreduce;
+
+import io.basaltdb.client.Connection;
+import io.basaltdb.client.ConnectionFactory;
+import io.basaltdb.client.Pair;
+import io.basaltdb.client.Result;
+import io.basaltdb.client.Scan;
+import io.basaltdb.client.TableName;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapreduce.InputFormat;
+import org.apache.hadoop.mapreduce.InputSplit;
+import org.apache.hadoop.mapreduce.JobContext;
+import org.apache.hadoop.mapreduce.RecordReader;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
+
+/** Gives mappers the rows of one or more scans. */
+public abstract class TableInputFormatBase extends InputFormat<ImmutableBytesWritable, Result> {
+  /** The cluster to read, as {@code hosts:port:/znode}, if it is not the configured one. */
+  public static final String QUORUM_ADDRESS = "basalt.mapreduce.input.quorum";
+
+  /** A region larger than this is divided among mappers. */
+  public static final String SPLIT_BYTES = "basalt.mapreduce.split.bytes";
+
+  /** Divides each region among at least this many mappers, if it has the rows. */
+  public static final String NUM_MAPPERS_PER_REGION =
+      "hbase.mapreduce.tableinput.mappers.per.region";
+
+  TableInputFormatBase() {}
+
+  abstract List<Pair<TableName, Scan>> scans(Configuration conf) throws IOException;
+
+  private static Connection connect(JobContext job) throws IOException {
+    Configuration conf = job.getConfiguration();
+    return ConnectionFactory.createConnection(
+        HBaseConfiguration.createClusterConf(conf, conf.get(QUORUM_ADDRESS)));
+  }
+
+  @Override
+  public List<InputSplit> getSplits(JobContext job) throws IOException {
+    Configuration conf = job.getConfiguration();
+    List<InputSplit> splits = new ArrayList<>();
+    try (Connection connection = connect(job)) {
+      for (Pair<TableName, Scan> input : scans(conf)) {
+        splits.addAll(
+            new SplitPlanner(connection, input.first(), input.second())
+                .plan(
+                    Math.max(1, conf.getLongBytes(SPLIT_BYTES, 256L << 20)),
+                    conf.getInt(NUM_MAPPERS_PER_REGION, 1)));
+      }
+    }
+    return splits;
+  }
+
+  @Override
+  public RecordReader<ImmutableBytesWritable, Result> createRecordReader(
+      InputSplit split, TaskAttemptContext task) throws IOException {
+    return new TableRecordReader((TableSplit) split, task, connect(task));
+  }
+}

@@ -1,0 +1,9 @@
+package io.basaltdb.mapreduce.jobs;
+
+/** The counters of the bulk jobs. */
+enum Count {
+  ROWS,
+  CELLS,
+  BAD_LINES,
+  HEADER_LINES
+}

@@ -1,0 +1,147 @@
+package io.basaltdb.mapreduce.jobs;
+
+import io.basaltdb.client.HBaseAdmin;
+import io.basaltdb.client.HColumnDescriptor;
+import io.basaltdb.client.HTableDescriptor;
+import io.basaltdb.client.Put;
+import io.basaltdb.mapreduce.LocalFailures;
+import io.basaltdb.mapreduce.TableMapReduceUtil;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import org.apache.commons.codec.binary.Base64OutputStream;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.io.input.BOMInputStream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.NullWritable;
+import org.apache.hadoop.mapreduce.Counter;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.Mapper;
+import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
+import org.apache.hadoop.mapreduce.lib.input.FileSplit;
+import org.apache.hadoop.mapreduce.lib.output.NullOutputFormat;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+/** The importtsv command. */
+@Command(
+    description = "Loads delimited text into a table, which it creates if needed.",
+    footer = {
+      "",
+      "Settings (-D):",
+      "  importtsv.columns=HBASE_ROW_KEY,f:a,f:b  what each field is (required);",
+      "                                     also HBASE_TS_KEY and HBASE_CELL_TTL",
+      "  importtsv.separator=,              a tab, or a comma for .csv files",
+      "  importtsv.quoted=true              CSV quoting; on for , and ;",
+      "  importtsv.header=true              skips each file's first line; unset,",
+      "                                     only if it names the columns",
+      "  importtsv.encoding=UTF-16          converts to UTF-8; unset, bytes are kept",
+      "  importtsv.skip.bad.lines=true      reports them and goes on",
+      "  importtsv.allow.short.lines=true   takes lines that lack their last fields",
+      "  importtsv.skip.empty.columns=true  writes no cell for an empty field",
+      "  importtsv.timestamp=MILLIS         the start of the job if not given",
+      "  importtsv.dry.run=true             checks the files and writes nothing",
+      "  create.table=no                    fails if the table is missing"
+    })
+final class ImportTsv extends BulkJob {
+  @Parameters(index = "0", paramLabel = "TABLE")
+  private String table = "";
+
+  @Parameters(index = "1", paramLabel = "FILE|DIRECTORY")
+  private String input = "";
+
+  @Override
+  void configure(Job job) throws IOException {
+    Configuration conf = job.getConfiguration();
+    refuse(conf, "importtsv.bulk.output", "Leave it out: rows go straight to the table.");
+    refuse(conf, "importtsv.mapper.class", "Write a job with TableOutputFormat instead.");
+    TextLayout.settle(conf, input);
+    // One time for the whole job makes a task that runs again write the same cells.
+    conf.setIfUnset(LineParser.TIMESTAMP, Long.toString(System.currentTimeMillis()));
+    LineParser parser = new LineParser(conf);
+    job.setInputFormatClass(DelimitedInputFormat.class);
+    FileInputFormat.setInputPaths(job, new Path(input));
+    if (new DelimitedInputFormat().getSplits(job).isEmpty()) {
+      throw new FileNotFoundException("There are no files in " + input);
+    }
+    job.setMapperClass(ParseLines.class);
+    TableMapReduceUtil.addDependencyJarsForClasses(
+        conf, CSVFormat.class, BOMInputStream.class, Base64OutputStream.class);
+    if (conf.getBoolean("importtsv.dry.run", false)) {
+      job.setOutputFormatClass(NullOutputFormat.class);
+      return;
+    }
+    HBaseAdmin admin = new HBaseAdmin(conf);
+    if (!admin.tableExists(table) && !conf.get("create.table", "yes").equalsIgnoreCase("no")) {
+      HTableDescriptor descriptor = new HTableDescriptor(table);
+      parser.families().forEach(family -> descriptor.addFamily(new HColumnDescriptor(family)));
+      admin.createTable(descriptor);
+      System.err.println("Created table " + table);
+    }
+    requireFamilies(admin.getTableDescriptor(table), parser.families());
+    TableMapReduceUtil.initTableReducerJob(table, null, job);
+  }
+
+  static final class ParseLines extends Mapper<NullWritable, Line, NullWritable, Put> {
+    private static final String SKIP = "importtsv.skip.bad.lines";
+    private static final int REPORTED_LINES = 100;
+
+    @Override
+    public void run(Context task) throws IOException, InterruptedException {
+      try {
+        load(task);
+      } catch (IOException e) {
+        throw LocalFailures.note(task, e);
+      }
+    }
+
+    private static void load(Context task) throws IOException, InterruptedException {
+      Configuration conf = task.getConfiguration();
+      LineParser parser = new LineParser(conf);
+      Counter rows = task.getCounter(Count.ROWS);
+      Counter cells = task.getCounter(Count.CELLS);
+      FileSplit split = (FileSplit) task.getInputSplit();
+      boolean atFileStart = split.getStart() == 0;
+      while (task.nextKeyValue()) {
+        Line line = task.getCurrentValue();
+        if (line.isBlank()) {
+          continue;
+        }
+        boolean first = atFileStart;
+        atFileStart = false;
+        Put put;
+        try {
+          if (first && parser.isHeader(line)) {
+            task.getCounter(Count.HEADER_LINES).increment(1);
+            continue;
+          }
+          put = parser.parse(line);
+        } catch (LineParser.BadLineException e) {
+          badLine(task, split.getPath() + ", " + line.position() + ": " + e.getMessage());
+          continue;
+        }
+        if (!put.isEmpty()) {
+          rows.increment(1);
+          cells.increment(put.size());
+          task.write(NullWritable.get(), put);
+        }
+      }
+    }
+
+    private static void badLine(Context task, String report) throws IOException {
+      if (!task.getConfiguration().getBoolean(SKIP, false)) {
+        throw new IOException(
+            report
+                + "\nOther lines may have been loaded. Fix this one and run again, or skip bad lines with -D"
+                + SKIP
+                + "=true.");
+      }
+      Counter bad = task.getCounter(Count.BAD_LINES);
+      bad.increment(1);
+      if (bad.getValue() <= REPORTED_LINES
+          || task.getConfiguration().getBoolean("importtsv.log.bad.lines", false)) {
+        System.err.println("Skipped " + report);
+      }
+    }
+  }
+}

@@ -1,0 +1,89 @@
+package io.basaltdb.mapreduce.jobs;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.File;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.util.GenericOptionsParser;
+import picocli.CommandLine;
+
+/** The bulk jobs, as commands. */
+public final class Jobs {
+  private static final Map<String, Supplier<BulkJob>> JOBS =
+      Map.of(
+          "importtsv",
+          ImportTsv::new,
+          "rowcounter",
+          RowCounter::new,
+          "export",
+          Export::new,
+          "import",
+          Import::new,
+          "copytable",
+          CopyTable::new);
+
+  private Jobs() {}
+
+  /**
+   * Runs the named job to its end, and returns the exit code: 1 if it failed, 2 for bad arguments.
+   */
+  public static int run(String name, Map<String, String> settings, String[] arguments) {
+    BulkJob job = requireNonNull(JOBS.get(name), name).get();
+    CommandLine command =
+        new CommandLine(job).setCommandName("basalt " + name).setExpandAtFiles(false);
+    try {
+      Configuration conf = configuration(settings);
+      // Hadoop's own options (-D, -conf, -fs, -libjars and so on) come first, as they do in HBase.
+      boolean generic = arguments.length > 0 && arguments[0].matches("-D.*|-[a-z]{2,}");
+      command.parseArgs(
+          generic ? new GenericOptionsParser(conf, arguments).getRemainingArgs() : arguments);
+      if (command.isUsageHelpRequested()) {
+        command.usage(System.out);
+        return 0;
+      }
+      job.run(name, conf);
+      return 0;
+    } catch (CommandLine.ParameterException e) {
+      System.err.println(e.getMessage());
+      command.usage(System.err);
+      return 2;
+    } catch (IOException
+        | UncheckedIOException
+        | IllegalArgumentException
+        | ClassNotFoundException e) {
+      System.err.println(name + " failed: " + e.getMessage());
+      return 1;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return 1;
+    }
+  }
+
+  private static Configuration configuration(Map<String, String> settings) throws IOException {
+    Configuration conf = new Configuration();
+    String directory = System.getenv("HADOOP_CONF_DIR");
+    if (directory != null && !directory.isEmpty()) {
+      if (!new File(directory).isDirectory()) {
+        throw new FileNotFoundException(
+            "HADOOP_CONF_DIR names " + directory + ", which is not a directory");
+      }
+      Stream.of("core", "hdfs", "mapred", "yarn")
+          .map(part -> new File(directory, part + "-site.xml"))
+          .filter(File::exists)
+          .forEach(file -> conf.addResource(new Path(file.toURI())));
+    }
+    conf.setIfUnset(
+        "mapreduce.local.map.tasks.maximum",
+        Integer.toString(Runtime.getRuntime().availableProcessors()));
+    conf.setBoolean("mapreduce.client.genericoptionsparser.used", true);
+    settings.forEach(conf::set);
+    return conf;
+  }
+}
