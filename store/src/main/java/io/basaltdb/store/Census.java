@@ -15,6 +15,9 @@ final class Census {
   private long rows;
   private long bytes;
 
+  /** The key and header of the last head, which count as expiring with its first cell. */
+  private int framingBytes;
+
   Census(long moment) {
     startMillis = Moments.millis(moment);
   }
@@ -23,6 +26,7 @@ final class Census {
     if (headBytes > 0) {
       rows++;
       bytes += row.length + headBytes;
+      framingBytes = row.length + RowFormat.RUN_HEADER_BYTES;
     }
   }
 
@@ -40,8 +44,10 @@ final class Census {
     // What is alive past its expiry is held by MIN_VERSIONS, and time will not free it.
     long leftMillis = Moments.millis(expiry) - startMillis;
     if (expiry != Moments.FOREVER && leftMillis > 0) {
-      expiringBytes[Long.SIZE - Long.numberOfLeadingZeros(leftMillis)] += cell.sizeBytes();
+      expiringBytes[Long.SIZE - Long.numberOfLeadingZeros(leftMillis)] +=
+          cell.sizeBytes() + framingBytes;
     }
+    framingBytes = 0;
   }
 
   long rows() {
