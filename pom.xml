@@ -200,6 +200,21 @@
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.8.1</version>
+          <executions>
+            <!-- For bin/basalt, in the modules that give it a phase. The file's age dates the build. -->
+            <execution>
+              <id>runtime-classpath</id>
+              <phase>none</phase>
+              <goals>
+                <goal>build-classpath</goal>
+              </goals>
+              <configuration>
+                <includeScope>runtime</includeScope>
+                <outputFile>${project.build.directory}/runtime.classpath</outputFile>
+                <regenerateFile>true</regenerateFile>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <!-- A module that names this plugin compiles src/main/proto, which may import the wire's. -->
         <plugin>
@@ -241,6 +256,13 @@
   </build>
 
   <profiles>
+    <!-- Other projects' tools against Basalt: large downloads, and Java 8 for Hive. -->
+    <profile>
+      <id>ecosystem</id>
+      <modules>
+        <module>ecosystem</module>
+      </modules>
+    </profile>
     <!-- Runs the tests tagged "long", and only those. -->
     <profile>
       <id>long</id>

@@ -51,18 +51,9 @@
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
-          <!-- bin/basalt runs from this file, and builds again when a source is newer. -->
           <execution>
             <id>runtime-classpath</id>
             <phase>compile</phase>
-            <goals>
-              <goal>build-classpath</goal>
-            </goals>
-            <configuration>
-              <includeScope>runtime</includeScope>
-              <outputFile>${project.build.directory}/runtime.classpath</outputFile>
-              <regenerateFile>true</regenerateFile>
-            </configuration>
           </execution>
         </executions>
       </plugin>
