@@ -27,6 +27,11 @@
     </dependency>
     <dependency>
       <groupId>io.basaltdb</groupId>
+      <artifactId>basalt-mapreduce</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.basaltdb</groupId>
       <artifactId>basalt-regionserver</artifactId>
     </dependency>
     <dependency>

@@ -35,7 +35,7 @@ module Basalt
       when 'ConstraintException'
         return unless command == :drop_namespace && !%w[hbase default].include?(subject)
 
-        "#{first_line(error)}\nDrop them first. See: list_namespace_tables '#{subject}'"
+        "#{first_line(error)}\nSee them with: list_namespace_tables '#{subject}'"
       when 'UnknownRegionException'
         "Unknown region #{subject}!\nUse list_regions 'TABLE' to see the regions."
       end

@@ -36,12 +36,13 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
-    CommandLine basalt =
-        new CommandLine(new Main())
-            .setExpandAtFiles(false)
-            .setCaseInsensitiveEnumValuesAllowed(true)
-            .setParameterExceptionHandler(Main::wrongUsage)
-            .setExecutionExceptionHandler(Main::failed);
+    CommandLine basalt = new CommandLine(new Main());
+    JobCommand.addAll(basalt);
+    basalt
+        .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setParameterExceptionHandler(Main::wrongUsage)
+        .setExecutionExceptionHandler(Main::failed);
     System.exit(basalt.execute(args));
   }
 
