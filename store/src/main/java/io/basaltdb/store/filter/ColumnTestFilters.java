@@ -22,10 +22,14 @@ final class ColumnTestFilters {
       this.qualifier = qualifier.toByteArray();
     }
 
+    boolean isIn(byte[] otherFamily) {
+      return Arrays.equals(family, otherFamily);
+    }
+
     boolean holds(CellView cell) {
       return cell.qualifierLength == qualifier.length
           && cell.compareQualifier(qualifier) == 0
-          && Arrays.equals(cell.family, family);
+          && isIn(cell.family);
     }
   }
 
@@ -43,6 +47,11 @@ final class ColumnTestFilters {
     @Override
     public boolean has(Trait trait) {
       return comparison.onValuesHas(trait);
+    }
+
+    @Override
+    public boolean decidesBy(byte[] family) {
+      return column.isIn(family);
     }
 
     @Override
@@ -93,6 +102,11 @@ final class ColumnTestFilters {
         matched = comparison.holdsForValue(cell);
       }
       return failed() ? Verdict.NEXT_FAMILY : Verdict.KEEP;
+    }
+
+    @Override
+    public boolean decidesBy(byte[] family) {
+      return !required || column.isIn(family);
     }
 
     private boolean failed() {

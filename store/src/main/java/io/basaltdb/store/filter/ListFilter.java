@@ -1,6 +1,7 @@
 package io.basaltdb.store.filter;
 
 import io.basaltdb.proto.CellView;
+import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -25,6 +26,11 @@ abstract class ListFilter implements ScanFilter {
   @Override
   public final boolean has(Trait trait) {
     return traits.contains(trait);
+  }
+
+  @Override
+  public final boolean decidesBy(byte[] family) {
+    return Arrays.stream(members).anyMatch(member -> member.decidesBy(family));
   }
 
   @Override

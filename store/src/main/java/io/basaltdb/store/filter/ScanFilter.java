@@ -38,6 +38,14 @@ public interface ScanFilter {
     return false;
   }
 
+  /**
+   * Whether this family can decide a row's fate. A read that loads families on demand judges those
+   * first, and the others only after a row with some cell kept has passed {@link #rejectsRow}.
+   */
+  default boolean decidesBy(byte[] family) {
+    return true;
+  }
+
   /** Starts a row. True if none of it is wanted. */
   default boolean rejectsKey(byte[] row) throws CallException {
     return false;

@@ -16,6 +16,11 @@ final class Wrappers {
     }
 
     @Override
+    public boolean decidesBy(byte[] family) {
+      return inner.decidesBy(family);
+    }
+
+    @Override
     public CellView transform(CellView cell) {
       return inner.transform(cell);
     }
