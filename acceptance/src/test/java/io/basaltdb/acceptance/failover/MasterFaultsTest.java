@@ -115,13 +115,15 @@ class MasterFaultsTest {
     try (Connection impatient = ConnectionFactory.createConnection(once);
         Debugger debugger = new Debugger(frozen)) {
       Admin dropper = impatient.getAdmin();
-      // The halted write must be the drop's, which a write of the janitor's just before would not be.
+      // The halted write must be the drop's, which a write of the janitor's just before would not
+      // be.
       debugger.breakAt("io.basaltdb.master.admin.Operation", "instant", 1);
       FutureTask<?> drop = inBackground(() -> dropper.deleteTable(spared.getName()));
       assertThat(debugger.awaitHalt(drop::isDone)).isTrue();
       frozen.freeze();
       try (Connection fresh = impatientConnection()) {
-        Await.until("the backup has taken over", () -> masterPort(fresh, frozen) != frozen.masterPort());
+        Await.until(
+            "the backup has taken over", () -> masterPort(fresh, frozen) != frozen.masterPort());
         assertThat(drop).failsWithin(Duration.ofMinutes(1));
       } finally {
         frozen.thaw();
@@ -129,7 +131,9 @@ class MasterFaultsTest {
     }
 
     awaitBackup();
-    assertThat(admin.getBackupMasters()).extracting(ServerName::getPort).containsExactly(frozen.masterPort());
+    assertThat(admin.getBackupMasters())
+        .extracting(ServerName::getPort)
+        .containsExactly(frozen.masterPort());
     replace(activeMaster());
     admin.enableTable(spared.getName());
     assertThat(spared.get(new Get(Stock.FAMILY)).size()).isOne();
@@ -169,7 +173,8 @@ class MasterFaultsTest {
         () -> {
           assertThat(admin.getRegions(name)).hasSize(2);
           assertThat(admin.isTableAvailable(name)).isTrue();
-          assertThat(loaded.connection.getTable(name).get(new Get(toBytes("x"))).isEmpty()).isTrue();
+          assertThat(loaded.connection.getTable(name).get(new Get(toBytes("x"))).isEmpty())
+              .isTrue();
         });
   }
 
@@ -195,7 +200,8 @@ class MasterFaultsTest {
         () -> {
           assertThat(admin.tableExists(name)).isFalse();
           for (ServerName server : admin.getRegionServers()) {
-            assertThat(admin.getRegions(server)).noneMatch(region -> region.getTable().equals(name));
+            assertThat(admin.getRegions(server))
+                .noneMatch(region -> region.getTable().equals(name));
           }
         });
   }
@@ -203,8 +209,10 @@ class MasterFaultsTest {
   private static Trial split() throws IOException {
     int before = regions().size();
     // Among the last writer's rows, and beyond any earlier split.
-    byte[] row = toBytes(loaded.prefixes.get(1) + "-" + (1_000_000_000 + loaded.load().acknowledged() / 4));
-    byte[] parent = loaded.table.getRegionLocator().getRegionLocation(row, true).getRegion().getRegionName();
+    byte[] row =
+        toBytes(loaded.prefixes.get(1) + "-" + (1_000_000_000 + loaded.load().acknowledged() / 4));
+    byte[] parent =
+        loaded.table.getRegionLocator().getRegionLocation(row, true).getRegion().getRegionName();
     return new Trial(
         () -> admin.splitRegionAsync(parent, row).get(),
         () -> assertThat(regions()).hasSize(before + 1));
@@ -214,7 +222,10 @@ class MasterFaultsTest {
     split().operation().run();
     List<RegionInfo> before = regions();
     byte[][] lastTwo =
-        before.stream().skip(before.size() - 2).map(RegionInfo::getRegionName).toArray(byte[][]::new);
+        before.stream()
+            .skip(before.size() - 2)
+            .map(RegionInfo::getRegionName)
+            .toArray(byte[][]::new);
     admin.move(before.get(before.size() - 1).getEncodedNameAsBytes());
     return new Trial(
         () -> admin.mergeRegionsAsync(lastTwo, false).get(),

@@ -27,7 +27,9 @@ class RecoveryFaultsTest {
   @Timeout(300)
   void aSecondServerDiesInTheMiddleOfAReplay(@TempDir Path directory) throws Exception {
     Cluster cluster =
-        Cluster.basalt(directory).set("hbase.master.cleaner.interval", 20).configure(Debugger::allow);
+        Cluster.basalt(directory)
+            .set("hbase.master.cleaner.interval", 20)
+            .configure(Debugger::allow);
     try (LoadedCluster loaded = new LoadedCluster(cluster.start(1, 3), 6)) {
       loaded.startWriters(Duration.ofMillis(2));
       Await.until("the logs hold something", () -> loaded.load().acknowledged() > 3_000);

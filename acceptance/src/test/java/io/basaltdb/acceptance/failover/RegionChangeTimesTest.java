@@ -46,7 +46,9 @@ class RegionChangeTimesTest {
   @Test
   void aBusyRegionSplitsAndItsHalvesPart(@TempDir Path directory) throws Exception {
     Cluster cluster =
-        Cluster.basalt(directory).set("basalt.split.calls.per.second", 100).set("hbase.balancer.period", 5_000);
+        Cluster.basalt(directory)
+            .set("basalt.split.calls.per.second", 100)
+            .set("hbase.balancer.period", 5_000);
     try (LoadedCluster loaded = new LoadedCluster(cluster.start(1, 2), 1)) {
       SplittableRandom random = new SplittableRandom(1);
       Await.until(
@@ -56,7 +58,8 @@ class RegionChangeTimesTest {
             for (int i = 0; i < 200; i++) {
               loaded.table.get(new Get(toBytes(random.nextInt(1_000))));
             }
-            return loaded.locations().stream().map(HRegionLocation::getPort).distinct().count() == 2;
+            return loaded.locations().stream().map(HRegionLocation::getPort).distinct().count()
+                == 2;
           });
     }
   }
@@ -66,14 +69,16 @@ class RegionChangeTimesTest {
       loaded.admin.balancerSwitch(false, true);
       loaded.admin.modifyTable(
           TableDescriptorBuilder.newBuilder(loaded.table.getDescriptor())
-              .setRegionSplitPolicyClassName("org.apache.hadoop.hbase.regionserver.DisabledRegionSplitPolicy")
+              .setRegionSplitPolicyClassName(
+                  "org.apache.hadoop.hbase.regionserver.DisabledRegionSplitPolicy")
               .build());
       fill(loaded);
       loaded.startWriters(Duration.ofMillis(1));
       byte[] written = toBytes(loaded.prefixes.get(0));
       for (String change : List.of("move", "move", "move", "move", "split", "split", "split")) {
         Thread.sleep(1_000);
-        RegionInfo before = loaded.table.getRegionLocator().getRegionLocation(written, true).getRegion();
+        RegionInfo before =
+            loaded.table.getRegionLocator().getRegionLocation(written, true).getRegion();
         loaded.load().takeLongestPause();
         if (change.equals("move")) {
           loaded.admin.move(before.getEncodedNameAsBytes());
@@ -96,7 +101,8 @@ class RegionChangeTimesTest {
       for (long i = 0; i < MEGABYTES * 1_000_000L / ROW_BYTES; i++) {
         byte[] value = new byte[ROW_BYTES];
         random.nextBytes(value);
-        rows.mutate(new Put(toBytes(random.nextLong())).addColumn(Stock.FAMILY, Stock.FAMILY, value));
+        rows.mutate(
+            new Put(toBytes(random.nextLong())).addColumn(Stock.FAMILY, Stock.FAMILY, value));
       }
     }
   }

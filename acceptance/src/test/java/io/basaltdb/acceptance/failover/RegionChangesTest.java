@@ -74,7 +74,8 @@ class RegionChangesTest {
         List<RegionInfo> regions = regions(name);
         RegionInfo last = regions.get(regions.size() - 1);
         switch (change) {
-          case 0, 1 -> admin.splitRegionAsync(last.getRegionName(), toBytes(75 + 400 * change)).get();
+          case 0, 1 ->
+              admin.splitRegionAsync(last.getRegionName(), toBytes(75 + 400 * change)).get();
           case 2, 4 -> admin.move(regions.get(change == 2 ? 1 : 0).getEncodedNameAsBytes());
           case 3 -> admin.mergeRegionsAsync(names(regions), false).get();
           default -> admin.modifyColumnFamily(name, Stock.family().setMaxVersions(2).build());
@@ -105,7 +106,8 @@ class RegionChangesTest {
     } finally {
       admin.balancerSwitch(false, true);
     }
-    Await.until("the moves end", () -> admin.getClusterMetrics().getRegionStatesInTransition().isEmpty());
+    Await.until(
+        "the moves end", () -> admin.getClusterMetrics().getRegionStatesInTransition().isEmpty());
   }
 
   @Test
@@ -122,7 +124,8 @@ class RegionChangesTest {
     admin.flush(name);
 
     Await.until("5 MB lie in regions of at most 2", () -> regions(name).size() >= 3);
-    Path descriptors = loaded.cluster.localRoot().resolve("regions").resolve(parentFiles.getFileName());
+    Path descriptors =
+        loaded.cluster.localRoot().resolve("regions").resolve(parentFiles.getFileName());
     Await.until("the parent's descriptor has gone", () -> !Files.exists(descriptors));
     // Each server must now build the regions from the root alone.
     for (RegionInfo region : steadyRegions(name)) {
@@ -134,7 +137,11 @@ class RegionChangesTest {
     }
     assertThat(rows).isEqualTo(IntStream.range(0, 5_000).boxed().toList());
     admin.splitSwitch(true, true);
-    List<Path> files = Stream.concat(Stream.of(parentFiles), regions(name).stream().map(RegionChangesTest::dataDirectory)).toList();
+    List<Path> files =
+        Stream.concat(
+                Stream.of(parentFiles),
+                regions(name).stream().map(RegionChangesTest::dataDirectory))
+            .toList();
     assertThat(files).as("no more splits than the size asks for").hasSizeLessThan(8);
 
     Stock.dropTable(loaded.connection, name);
@@ -158,7 +165,8 @@ class RegionChangesTest {
 
   private static List<RegionInfo> steadyRegions(TableName name) throws Exception {
     admin.splitSwitch(false, true);
-    Await.until("the splits end", () -> admin.getClusterMetrics().getRegionStatesInTransition().isEmpty());
+    Await.until(
+        "the splits end", () -> admin.getClusterMetrics().getRegionStatesInTransition().isEmpty());
     return regions(name);
   }
 
@@ -194,7 +202,8 @@ class RegionChangesTest {
     table.put(puts);
   }
 
-  private static void read(ResultScanner scanner, int atMost, List<Integer> rows) throws IOException {
+  private static void read(ResultScanner scanner, int atMost, List<Integer> rows)
+      throws IOException {
     for (Result result : scanner.next(atMost)) {
       rows.add(Bytes.toInt(result.getRow()));
     }

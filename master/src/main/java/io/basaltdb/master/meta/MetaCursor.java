@@ -27,21 +27,24 @@ final class MetaCursor implements RowCursor {
   /** A longer scan leaves the event loop. */
   private static final int MAX_ROWS_WITHOUT_BLOCKING = 256;
 
+  /** Some clients read only cells older than their own clock, whatever that says. */
+  private static final long TIMESTAMP = 1;
+
   private final Catalog catalog;
   private final RowRange range;
   private final ReadScope scope;
   private final Comparator<ByteString> direction;
-  private final long timestamp;
+
   private boolean mayBlock;
   private int rowsRead;
   private ByteString position;
   private List<CellView> cells = List.of();
 
-  MetaCursor(Catalog catalog, RowRange range, ReadScope scope, ReadMode mode, long timestamp) {
+  MetaCursor(Catalog catalog, RowRange range, ReadScope scope, ReadMode mode) {
     this.catalog = catalog;
     this.range = range;
     this.scope = scope;
-    this.timestamp = timestamp;
+
     this.mayBlock = mode == ReadMode.BLOCKING;
     this.position = range.start();
     this.direction =
@@ -112,7 +115,7 @@ final class MetaCursor implements RowCursor {
   private List<CellView> cellsOf(ByteString key) {
     TableEntry table = catalog.tables().get(key);
     if (table != null) {
-      return MetaRows.tableRow(table.name(), table.state(), timestamp);
+      return MetaRows.tableRow(table.name(), table.state(), TIMESTAMP);
     }
     RegionEntry region = catalog.findRegion(key).orElseThrow();
     // Clients take an address to mean that a new table is available. Any other region shows where
@@ -121,7 +124,7 @@ final class MetaCursor implements RowCursor {
     return MetaRows.regionRow(
         new MetaRows.Location(region.info(), addressed ? region.server() : null, region.epoch()),
         region.publicState(),
-        timestamp);
+        TIMESTAMP);
   }
 
   /** Columns of one version each. */

@@ -79,7 +79,6 @@ public final class MetaView implements RowSource, RegionDirectory {
 
   @Override
   public RowCursor rows(RowRange range, ReadScope scope, ReadMode mode) throws CallException {
-    return new MetaCursor(
-        master.active().catalog(), range, scope, mode, System.currentTimeMillis());
+    return new MetaCursor(master.active().catalog(), range, scope, mode);
   }
 }
