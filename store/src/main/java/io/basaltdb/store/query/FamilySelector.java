@@ -3,6 +3,7 @@ package io.basaltdb.store.query;
 import io.basaltdb.proto.CellType;
 import io.basaltdb.proto.CellView;
 import io.basaltdb.store.CellCursor;
+import io.basaltdb.store.RowCursor;
 import io.basaltdb.store.filter.ScanFilter;
 import io.basaltdb.store.filter.SeekTarget;
 import io.basaltdb.store.filter.Verdict;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class FamilySelector {
   private final Query query;
+  private final int scopeIndex;
   private final @Nullable ScanFilter filter;
   private final Pace pace;
   private final List<byte[]> qualifiers;
@@ -29,6 +31,7 @@ final class FamilySelector {
   private final boolean newestOnly;
 
   private final boolean countsVersions;
+  private final boolean versionsBeforeFilter;
 
   /** Null once the family has no more to give in this row. */
   private @Nullable CellCursor cells;
@@ -42,8 +45,10 @@ final class FamilySelector {
   private byte @Nullable [] wantedRow;
 
   FamilySelector(
-      Query query, Query.Family family, @Nullable ScanFilter filter, Pace pace, boolean values) {
+      Query query, int scopeIndex, @Nullable ScanFilter filter, Pace pace, boolean values) {
+    Query.Family family = query.families().get(scopeIndex);
     this.query = query;
+    this.scopeIndex = scopeIndex;
     this.filter = filter;
     this.pace = pace;
     this.qualifiers = family.qualifiers();
@@ -59,9 +64,15 @@ final class FamilySelector {
             && query.maxVersions() == 1
             && (surplusVersions || !qualifiers.isEmpty());
     this.countsVersions = surplusVersions && !newestOnly;
+    this.versionsBeforeFilter = family.versionsBeforeFilter();
   }
 
-  void start(CellCursor cursor) throws IOException {
+  boolean hasLiveCell(RowCursor rows) throws IOException {
+    return rows.cells(scopeIndex).next() != null;
+  }
+
+  void start(RowCursor rows) throws IOException {
+    CellCursor cursor = rows.cells(scopeIndex);
     cells = minTimestamp < maxTimestampExclusive ? cursor : null;
     nextQualifier = 0;
     columnDone = false;
@@ -91,8 +102,9 @@ final class FamilySelector {
       pace.passCell(cell);
       if (inColumns(cell, cursor)
           && inTimeRange(cell, cursor)
-          && (filter == null || passes(filter, cell, cursor))
-          && inVersions(cell)
+          && (versionsBeforeFilter
+              ? inVersions(cell) && passes(cell, cursor)
+              : passes(cell, cursor) && inVersions(cell))
           && inSlice()) {
         CellView shown = filter == null ? cell : filter.transform(cell);
         if (wantsValues && !filterReadsValues && shown == cell) {
@@ -135,7 +147,11 @@ final class FamilySelector {
     return !columnDone;
   }
 
-  private boolean passes(ScanFilter judge, CellView cell, CellCursor cursor) throws IOException {
+  private boolean passes(CellView cell, CellCursor cursor) throws IOException {
+    ScanFilter judge = filter;
+    if (judge == null) {
+      return true;
+    }
     if (judge.finished()) {
       cells = null;
       return false;

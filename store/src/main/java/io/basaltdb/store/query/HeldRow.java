@@ -2,6 +2,7 @@ package io.basaltdb.store.query;
 
 import io.basaltdb.proto.CellView;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -69,6 +70,11 @@ final class HeldRow {
       }
     }
     count = kept;
+  }
+
+  /** Keeps the order within each family. */
+  void sortByFamily() {
+    views.subList(0, count).sort((one, other) -> Arrays.compareUnsigned(one.family, other.family));
   }
 
   boolean isEmpty() {

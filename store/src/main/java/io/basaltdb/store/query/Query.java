@@ -3,6 +3,7 @@ package io.basaltdb.store.query;
 import com.google.protobuf.ByteString;
 import io.basaltdb.proto.CallException;
 import io.basaltdb.proto.ErrorKind;
+import io.basaltdb.proto.FamilySchema;
 import io.basaltdb.proto.TableSchema;
 import io.basaltdb.proto.wire.ClientWire.Column;
 import io.basaltdb.proto.wire.ClientWire.Get;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param families in the schema's order
  * @param cellsToSkip and {@code maxCells} count in each family of each row
+ * @param familiesOnDemand whether families that cannot decide a row are read only if it passes
  */
 record Query(
     List<Family> families,
@@ -33,14 +35,21 @@ record Query(
     int maxCells,
     @Nullable Filter filter,
     boolean raw,
-    boolean cacheBlocks) {
+    boolean cacheBlocks,
+    boolean familiesOnDemand) {
   /**
    * One family of a query.
    *
    * @param qualifiers sorted; none means all
    * @param storedVersions the most versions of a column that the source can give
+   * @param versionsBeforeFilter whether a filter sees only the versions asked for
    */
-  record Family(ReadScope.Family scope, List<byte[]> qualifiers, int storedVersions) {}
+  record Family(
+      ReadScope.Family scope,
+      byte[] name,
+      List<byte[]> qualifiers,
+      int storedVersions,
+      boolean versionsBeforeFilter) {}
 
   private static final String RAW_ATTRIBUTE = "_raw_";
 
@@ -53,7 +62,8 @@ record Query(
         maxCells(get.hasStoreLimit(), get.getStoreLimit()),
         get.hasFilter() ? get.getFilter() : null,
         raw,
-        get.getCacheBlocks());
+        get.getCacheBlocks(),
+        !get.hasLoadColumnFamiliesOnDemand() || get.getLoadColumnFamiliesOnDemand());
   }
 
   static Query of(Scan scan, TableSchema schema) throws CallException {
@@ -65,7 +75,8 @@ record Query(
         maxCells(scan.hasStoreLimit(), scan.getStoreLimit()),
         scan.hasFilter() ? scan.getFilter() : null,
         raw,
-        scan.getCacheBlocks());
+        scan.getCacheBlocks(),
+        !scan.hasLoadColumnFamiliesOnDemand() || scan.getLoadColumnFamiliesOnDemand());
   }
 
   ReadScope scope() {
@@ -128,16 +139,19 @@ record Query(
       List<ColumnFamilyTimeRange> byFamily,
       boolean raw)
       throws CallException {
+    FamilySchema family = schema.families().get(index);
     TimeRange range = general;
     for (ColumnFamilyTimeRange own : byFamily) {
-      if (own.getColumnFamily().equals(schema.families().get(index).name())) {
+      if (own.getColumnFamily().equals(family.name())) {
         range = own.getTimeRange();
       }
     }
     TimeSpan span = TimeSpan.of(range);
     return new Family(
         new ReadScope.Family(index, span.from(), span.to()),
+        schema.familyName(index),
         qualifiers,
-        raw ? Integer.MAX_VALUE : schema.families().get(index).maxVersions());
+        raw ? Integer.MAX_VALUE : family.maxVersions(),
+        !raw && family.newVersionBehavior());
   }
 }

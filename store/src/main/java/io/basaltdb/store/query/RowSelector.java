@@ -35,7 +35,11 @@ final class RowSelector implements AutoCloseable {
   }
 
   private final @Nullable ScanFilter filter;
+
+  /** Those that can decide a row's fate come first. The others are read only if it passes. */
   private final FamilySelector[] families;
+
+  private final int decidingFamilies;
   private final @Nullable HeldRow held;
   private final boolean liveRowsOnly;
   private final boolean reversed;
@@ -61,8 +65,17 @@ final class RowSelector implements AutoCloseable {
       pace.expectSlowCells();
     }
     this.families = new FamilySelector[query.families().size()];
+    int placed = 0;
     for (int i = 0; i < families.length; i++) {
-      families[i] = new FamilySelector(query, query.families().get(i), filter, pace, values);
+      if (decides(query, i)) {
+        families[placed++] = new FamilySelector(query, i, filter, pace, values);
+      }
+    }
+    this.decidingFamilies = placed;
+    for (int i = 0; placed < families.length; i++) {
+      if (!decides(query, i)) {
+        families[placed++] = new FamilySelector(query, i, filter, pace, values);
+      }
     }
     this.held = has(Trait.WHOLE_ROWS) ? new HeldRow() : null;
     this.liveRowsOnly = has(Trait.LIVE_ROWS_ONLY);
@@ -84,7 +97,7 @@ final class RowSelector implements AutoCloseable {
 
   /** Moves to the next row, which may turn out to give no cell. False at the end. */
   boolean nextRow() throws IOException {
-    if (filterFinished() || !rows.next()) {
+    if (decidingFamilies == 0 || filterFinished() || !rows.next()) {
       return false;
     }
     stage = Stage.KEY;
@@ -140,6 +153,13 @@ final class RowSelector implements AutoCloseable {
     return filter != null && filter.has(trait);
   }
 
+  private boolean decides(Query query, int scopeIndex) {
+    return filter == null
+        || !query.familiesOnDemand()
+        || !filter.has(Trait.WHOLE_ROWS)
+        || filter.decidesBy(query.families().get(scopeIndex).name());
+  }
+
   private void startRow() throws IOException {
     stage = Stage.DONE;
     if (filter != null) {
@@ -156,7 +176,7 @@ final class RowSelector implements AutoCloseable {
     }
     stage = Stage.CELLS;
     family = 0;
-    families[0].start(rows.cells(0));
+    families[0].start(rows);
   }
 
   /** The cursor may take a skip as a mere hint. */
@@ -172,8 +192,8 @@ final class RowSelector implements AutoCloseable {
   }
 
   private boolean hasLiveCell() throws IOException {
-    for (int i = 0; i < families.length; i++) {
-      if (rows.cells(i).next() != null) {
+    for (int i = 0; i < decidingFamilies; i++) {
+      if (families[i].hasLiveCell(rows)) {
         return true;
       }
     }
@@ -181,28 +201,41 @@ final class RowSelector implements AutoCloseable {
   }
 
   private void nextFamily() throws IOException {
-    wantedRow = families[family].wantedRow();
+    wantedRow = families[family++].wantedRow();
     if (wantedRow != null) {
       rows.skipTo(wantedRow);
-    } else if (++family < families.length && !filterFinished()) {
-      families[family].start(rows.cells(family));
-      return;
     }
-    stage = Stage.DONE;
-    if (filter != null) {
-      endRow(filter);
+    boolean cutShort = wantedRow != null || filterFinished();
+    boolean verdictDue = family == decidingFamilies || (cutShort && family < decidingFamilies);
+    if (verdictDue && !rowPasses()) {
+      endRow(Stage.DONE);
+    } else if (cutShort || family == families.length) {
+      if (held != null && family > decidingFamilies) {
+        held.sortByFamily();
+      }
+      endRow(Stage.HELD_CELLS);
+    } else {
+      families[family].start(rows);
     }
   }
 
-  private void endRow(ScanFilter judge) {
-    if (held != null) {
-      if (judge.has(Trait.TRIMS_ROWS)) {
-        held.retain(judge::survivesTrim);
-      }
-      if (!held.isEmpty() && !judge.rejectsRow()) {
-        stage = Stage.HELD_CELLS;
-      }
+  private boolean rowPasses() {
+    if (filter == null || held == null) {
+      return true;
     }
-    judge.endRow();
+    if (held.isEmpty()) {
+      return false;
+    }
+    if (filter.has(Trait.TRIMS_ROWS)) {
+      held.retain(filter::survivesTrim);
+    }
+    return held.isEmpty() || !filter.rejectsRow();
+  }
+
+  private void endRow(Stage next) {
+    stage = next;
+    if (filter != null) {
+      filter.endRow();
+    }
   }
 }
