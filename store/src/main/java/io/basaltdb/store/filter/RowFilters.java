@@ -30,6 +30,11 @@ final class RowFilters {
     public boolean rejectsRow() {
       return rejected;
     }
+
+    @Override
+    public void endRow() {
+      rejected = false;
+    }
   }
 
   static final class Compared extends ByKey {
