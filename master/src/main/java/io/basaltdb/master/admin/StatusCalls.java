@@ -195,7 +195,9 @@ final class StatusCalls {
   }
 
   private TableRegionStatesCount counts(TableEntry table) {
-    Collection<RegionEntry> regions = catalog.regionsOf(table.name());
+    // As in HBase, a disabled table counts none: its shell takes closed regions for stale ones.
+    boolean disabled = !table.online() && !table.changingState();
+    Collection<RegionEntry> regions = disabled ? List.of() : catalog.regionsOf(table.name());
     List<RegionEntry> resting =
         regions.stream().filter(region -> !inTransition(table, region)).toList();
     int closed =

@@ -53,7 +53,8 @@ public final class Failures {
         .setException(
             ExceptionResponse.newBuilder()
                 .setExceptionClassName(told.kind().className())
-                .setStackTrace(told.getMessage())
+                // Starts as a stack trace does, because the stock shell parses it.
+                .setStackTrace(told.kind().className() + ": " + told.getMessage())
                 .setDoNotRetry(told.kind().doNotRetry())
                 .setServerOverloaded(
                     told.kind() == ErrorKind.CALL_QUEUE_TOO_BIG

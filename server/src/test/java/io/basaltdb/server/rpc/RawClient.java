@@ -1,6 +1,7 @@
 package io.basaltdb.server.rpc;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.MessageLite;
 import io.basaltdb.proto.wire.RpcWire.ConnectionHeader;
@@ -23,7 +24,12 @@ final class RawClient implements AutoCloseable {
     }
 
     String exceptionText() {
-      return header.getException().getStackTrace();
+      if (!header.hasException()) {
+        return "";
+      }
+      String prefix = exceptionClass() + ": ";
+      assertThat(header.getException().getStackTrace()).startsWith(prefix);
+      return header.getException().getStackTrace().substring(prefix.length());
     }
   }
 
