@@ -214,6 +214,19 @@
                 <regenerateFile>true</regenerateFile>
               </configuration>
             </execution>
+            <!-- The same, by the jars' places in the package. -->
+            <execution>
+              <id>package-classpath</id>
+              <phase>none</phase>
+              <goals>
+                <goal>build-classpath</goal>
+              </goals>
+              <configuration>
+                <includeScope>runtime</includeScope>
+                <prefix>lib</prefix>
+                <outputFile>${project.build.directory}/package.classpath</outputFile>
+              </configuration>
+            </execution>
           </executions>
         </plugin>
         <!-- A module that names this plugin compiles src/main/proto, which may import the wire's. -->

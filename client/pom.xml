@@ -43,6 +43,10 @@
             <id>runtime-classpath</id>
             <phase>compile</phase>
           </execution>
+          <execution>
+            <id>package-classpath</id>
+            <phase>package</phase>
+          </execution>
         </executions>
       </plugin>
     </plugins>

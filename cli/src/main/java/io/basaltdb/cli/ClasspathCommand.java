@@ -2,8 +2,6 @@ package io.basaltdb.cli;
 
 import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Locale;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -24,14 +22,8 @@ final class ClasspathCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    Path target =
-        Installation.home().resolve(library.name().toLowerCase(Locale.ROOT)).resolve("target");
-    System.out.println(
-        String.join(
-            File.pathSeparator,
-            SettingsOptions.directory().toString(),
-            target.resolve("classes").toString(),
-            Files.readString(target.resolve("runtime.classpath")).strip()));
+    String libraries = Installation.classPath(library.name().toLowerCase(Locale.ROOT));
+    System.out.println(SettingsOptions.directory() + File.pathSeparator + libraries);
     return 0;
   }
 }

@@ -23,7 +23,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
       MasterCommand.class,
       RegionServerCommand.class,
       ClasspathCommand.class,
-      VersionCommand.class
+      VersionCommand.class,
+      HeapCommand.class
     })
 public final class Main {
   @Option(

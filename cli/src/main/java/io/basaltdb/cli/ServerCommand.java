@@ -4,9 +4,11 @@ import io.basaltdb.server.DataDirectory;
 import io.basaltdb.server.Settings;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.Callable;
 import org.jline.utils.Signals;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -46,11 +48,20 @@ abstract class ServerCommand implements Callable<Integer> {
     try {
       Path directory = data != null ? data : Installation.home().resolve("data").resolve(name);
       start(settings, lifetime.own(DataDirectory.lock(directory)).path(), lifetime);
+      reportIgnored(settings);
       exitCode = lifetime.awaitEnd();
     } finally {
       clean = lifetime.closeParts();
     }
     return clean ? exitCode : 1;
+  }
+
+  private static void reportIgnored(Settings settings) {
+    List<String> ignored = SettingCatalog.withoutEffect(settings);
+    if (!ignored.isEmpty()) {
+      LoggerFactory.getLogger(Settings.class)
+          .warn("These HBase settings have no effect in Basalt: {}", String.join(", ", ignored));
+    }
   }
 
   /** Signals, not a shutdown hook: Hadoop's own hook would close HDFS under the last flush. */

@@ -22,6 +22,8 @@ final class SettingsOptions {
   }
 
   Settings load() {
-    return Settings.load(directory().resolve("hbase-site.xml"), overrides);
+    Settings settings = Settings.load(directory().resolve("hbase-site.xml"), overrides);
+    SettingCatalog.check(settings);
+    return settings;
   }
 }

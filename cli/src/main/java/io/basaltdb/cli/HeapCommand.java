@@ -1,0 +1,28 @@
+package io.basaltdb.cli;
+
+import io.basaltdb.server.Settings;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Unmatched;
+
+/** Tells {@code bin/basalt}, which cannot read settings, the heap flag for a server's arguments. */
+@Command(name = "heap", hidden = true)
+final class HeapCommand implements Runnable {
+  private static final long MIN_BYTES = 512L << 20;
+  private static final long MAX_BYTES = 8L << 30;
+
+  @Mixin final SettingsOptions settingsOptions = new SettingsOptions();
+
+  @Unmatched List<String> serverOptions = new ArrayList<>();
+
+  @Override
+  public void run() {
+    Settings settings = settingsOptions.load();
+    long memory = settings.getBytes("basalt.memory", 0);
+    if (memory > 0) {
+      System.out.println("-Xmx" + (Math.min(MAX_BYTES, Math.max(MIN_BYTES, memory)) >> 20) + "m");
+    }
+  }
+}

@@ -1,0 +1,69 @@
+package io.basaltdb.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.basaltdb.testkit.ChildProcess;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The archive that {@code mvn package} makes, as someone who has only a JDK uses it. */
+class PackageIT {
+  @TempDir Path directory;
+
+  @Test
+  void runsWhereverItIsUnpacked() throws IOException {
+    String name = System.getProperty("basalt.package");
+    Path place = Files.createDirectory(directory.resolve("R&D tools")).toRealPath();
+    run(
+        "tar",
+        "xzf",
+        Path.of("target", name + ".tar.gz").toAbsolutePath().toString(),
+        "-C",
+        place.toString());
+    String basalt =
+        Files.createSymbolicLink(directory.resolve("basalt"), place.resolve(name + "/bin/basalt"))
+            .toString();
+    Files.writeString(
+        directory.resolve("input"),
+        """
+        create 't', 'f'
+        put 't', 'r', 'f:a', 'from the package'
+        get 't', 'r'
+        puts "heap=#{java.lang.Runtime.runtime.max_memory >> 20}"
+        """);
+
+    assertThat(
+            run(
+                basalt,
+                "standalone",
+                "--shell",
+                "-Dbasalt.memory=700m",
+                "-Dhbase.zookeeper.property.clientPort=0",
+                "-Dhbase.master.port=0",
+                "-Dhbase.regionserver.port=0",
+                "-Dhbase.master.info.port=-1",
+                "-Dhbase.regionserver.info.port=-1"))
+        .contains("value=from the package")
+        .containsPattern("heap=6\\d\\d\n");
+    for (String library : new String[] {"client", "mapreduce"}) {
+      assertThat(run(basalt, "classpath", library).strip().split(File.pathSeparator, -1))
+          .anyMatch(entry -> entry.contains("basalt-" + library))
+          .allSatisfy(entry -> assertThat(Path.of(entry)).exists().startsWith(place));
+    }
+  }
+
+  private String run(String... command) {
+    ProcessBuilder builder = new ProcessBuilder(command).directory(directory.toFile());
+    builder.environment().keySet().removeIf(variable -> variable.startsWith("BASALT_"));
+    builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
+    if (Files.exists(directory.resolve("input"))) {
+      builder.redirectInput(directory.resolve("input").toFile());
+    }
+    return ChildProcess.start(builder, directory.resolve("output"))
+        .awaitSuccess(ChildProcess.PATIENCE);
+  }
+}
