@@ -1,5 +1,7 @@
 package io.basaltdb.bench.stock;
 
+import org.apache.hadoop.hbase.client.RegionInfo;
+
 import static io.basaltdb.bench.measure.Line.expect;
 import static io.basaltdb.bench.measure.Rows.key;
 
@@ -32,6 +34,8 @@ import org.jspecify.annotations.Nullable;
 final class StockClient implements Closeable {
   static final int SCAN_THREADS = 8;
 
+  private static final int CALL_LIMIT_MILLIS = 90_000;
+
   /** One call on a table, at a row chosen evenly among a fixture's. */
   interface RowCall {
     void run(Table table, int row) throws Exception;
@@ -53,6 +57,8 @@ final class StockClient implements Closeable {
   /** Returns the client's defaults, the address of ZooKeeper and the given settings. */
   Configuration configuration(Map<String, String> settings) {
     Configuration configuration = HBaseConfiguration.create();
+    configuration.setInt("hbase.client.operation.timeout", CALL_LIMIT_MILLIS);
+    configuration.setInt("hbase.client.sync.wait.timeout.msec", CALL_LIMIT_MILLIS);
     job.clientSettings().forEach(configuration::set);
     settings.forEach(configuration::set);
     return configuration;
@@ -92,9 +98,12 @@ final class StockClient implements Closeable {
     return table;
   }
 
+  /** Goes region by region: HBase's table flush can hang if a region is already flushing. */
   void flush(TableName table) throws IOException {
     try (Admin admin = connection().getAdmin()) {
-      admin.flush(table);
+      for (RegionInfo region : admin.getRegions(table)) {
+ admin.flushRegion(region.getRegionName());
+}
     }
   }
 
