@@ -229,7 +229,8 @@ final class RowSelector implements AutoCloseable {
     if (filter.has(Trait.TRIMS_ROWS)) {
       held.retain(filter::survivesTrim);
     }
-    return held.isEmpty() || !filter.rejectsRow();
+    // Some filters count these calls, and are not asked about a row that has nothing left to give.
+    return (!held.isEmpty() || decidingFamilies < families.length) && !filter.rejectsRow();
   }
 
   private void endRow(Stage next) {
