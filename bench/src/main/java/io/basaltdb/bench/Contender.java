@@ -6,6 +6,7 @@ import io.basaltdb.testkit.Server;
 import io.basaltdb.testkit.StockHBase;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 
 /** A server under test, set up to use the same memory as the other. */
 enum Contender {
@@ -19,18 +20,29 @@ enum Contender {
                   "-Xms" + memoryMib + "m",
                   "-Xmx" + memoryMib + "m",
                   "-XX:+UseParallelGC",
+                  "-XX:+UseTransparentHugePages",
                   CpuClock.JVM_OPTION))
           // By default compactions are throttled, and would drag on into the next line.
           .set(
               "hbase.regionserver.throughput.controller",
               "org.apache.hadoop.hbase.regionserver.throttle.NoLimitThroughputController")
           // Keeps the data in the block cache across flushes and compactions.
-          .set("hbase.rs.cachecompactedblocksonwrite", true)
           .set("hbase.rs.cacheblocksonwrite", true)
+          .set("hbase.rs.cachecompactedblocksonwrite", true)
           // The tables are presplit: a split in mid-run would only slow HBase down.
           .set(
               "hbase.regionserver.region.split.policy",
               "org.apache.hadoop.hbase.regionserver.ConstantSizeRegionSplitPolicy");
+    }
+
+    @Override
+    void limitBlockCache(Server server, long bytes, int memoryMib) {
+      server.set("hfile.block.cache.size", (double) bytes / ((long) memoryMib << 20));
+    }
+
+    @Override
+    void flushLogWithoutForcing(Server server) {
+      server.set("hbase.wal.provider", "asyncfs");
     }
   },
   BASALT {
@@ -41,7 +53,26 @@ enum Contender {
           .jvmOptions(List.of("-Xmx" + heapMib + "m", CpuClock.JVM_OPTION))
           .set("basalt.memory", (long) (memoryMib - heapMib) << 20);
     }
+
+    @Override
+    void limitBlockCache(Server server, long bytes, int memoryMib) {
+      server.set("basalt.block.cache.size", bytes);
+    }
+
+    @Override
+    void flushLogWithoutForcing(Server server) {
+      server.set("hbase.wal.hsync", false);
+    }
   };
 
   abstract Server server(Path directory, int memoryMib);
+
+  abstract void limitBlockCache(Server server, long bytes, int memoryMib);
+
+  /** Gives the log on HDFS the durability that HBase has by default: {@code hflush}. */
+  abstract void flushLogWithoutForcing(Server server);
+
+  String label() {
+    return name().toLowerCase(Locale.ROOT);
+  }
 }

@@ -13,17 +13,26 @@ import io.basaltdb.bench.measure.Line.Call;
 import io.basaltdb.bench.measure.Meter;
 import io.basaltdb.bench.measure.Plan;
 import io.basaltdb.bench.measure.Rows;
+import io.basaltdb.bench.measure.Ycsb;
+import io.basaltdb.client.Cell;
+import io.basaltdb.client.CellUtil;
 import io.basaltdb.client.Configuration;
 import io.basaltdb.client.Connection;
 import io.basaltdb.client.ConnectionFactory;
 import io.basaltdb.client.Get;
 import io.basaltdb.client.HBaseConfiguration;
 import io.basaltdb.client.Put;
+import io.basaltdb.client.Result;
+import io.basaltdb.client.ResultScanner;
+import io.basaltdb.client.Scan;
 import io.basaltdb.client.Table;
 import io.basaltdb.client.TableName;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 
-/** The point lines through Basalt's own client, on the main table that the stock client loaded. */
+/** Point lines and YCSB through Basalt's own client, on the tables that the stock client loaded. */
 public final class OwnClientSuite implements Driver.Suite {
   @Override
   public void run(Job job, Meter meter) throws Exception {
@@ -47,14 +56,42 @@ public final class OwnClientSuite implements Driver.Suite {
                     .addColumn(
                         family(), qualifier(column), value(row, column, 1 + random.nextInt(1000))));
           };
-      for (Line line :
-          List.of(
-              new Line("client/get", Line.POINT_THREADS, () -> get),
-              new Line("client/put", Line.POINT_THREADS, () -> put))) {
-        if (plan.selects(line.name())) {
-          meter.measure(List.of(line), plan.window(), plan.window());
-        }
+      meter.measureIfSelected(new Line("client/get", Line.POINT_THREADS, () -> get), plan.window());
+      meter.measureIfSelected(new Line("client/put", Line.POINT_THREADS, () -> put), plan.window());
+      new Ycsb(
+              plan, meter, () -> new OwnRecords(connection.getTable(TableName.valueOf(Ycsb.TABLE))))
+          .run("client-ycsb/");
+    }
+  }
+
+  private record OwnRecords(Table table) implements Ycsb.Records {
+    @Override
+    public List<Ycsb.Field> read(byte[] key) throws IOException {
+      return fields(table.get(new Get(key)));
+    }
+
+    @Override
+    public void scan(byte[] startKey, int limit, Consumer<List<Ycsb.Field>> each)
+        throws IOException {
+      try (ResultScanner scanner =
+          table.getScanner(new Scan().withStartRow(startKey).setLimit(limit))) {
+        scanner.forEach(result -> each.accept(fields(result)));
       }
+    }
+
+    @Override
+    public void write(byte[] key, List<Ycsb.Field> fields) throws IOException {
+      Put put = new Put(key);
+      fields.forEach(field -> put.addColumn(family(), field.name, field.value));
+      table.put(put);
+    }
+
+    private static List<Ycsb.Field> fields(Result result) {
+      List<Ycsb.Field> fields = new ArrayList<>();
+      for (Cell cell : result.rawCells()) {
+        fields.add(new Ycsb.Field(CellUtil.cloneQualifier(cell), CellUtil.cloneValue(cell)));
+      }
+      return fields;
     }
   }
 }

@@ -61,11 +61,10 @@ public final class Driver {
       Path exchange = Path.of(arguments[1]);
       Job job = read(exchange, Job.class);
       Meter meter = new Meter(job);
-      Class.forName(arguments[0])
-          .asSubclass(Suite.class)
-          .getConstructor()
-          .newInstance()
-          .run(job, meter);
+      Class<? extends Suite> suite = Class.forName(arguments[0]).asSubclass(Suite.class);
+      meter.attempt(
+          "suite/" + suite.getSimpleName(),
+          () -> suite.getConstructor().newInstance().run(job, meter));
       save(exchange, meter.outcomes());
     } catch (Exception | LinkageError e) {
       e.printStackTrace();

@@ -1,10 +1,30 @@
 package io.basaltdb.bench.measure;
 
+import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 
-/** One kind of call, which {@code threads} threads repeat, each waiting for its answer. */
-public record Line(String name, int threads, Setup setup) {
+/**
+ * One kind of call, which {@code threads} threads repeat, each waiting for its answer.
+ *
+ * @param offeredPerSecond 0 for as fast as possible. Otherwise calls are due at even intervals, and
+ *     each is timed from when it was due, so that a stall counts against all that it delays
+ * @param background what one more thread repeats meanwhile, untimed
+ */
+public record Line(
+    String name, int threads, Setup setup, double offeredPerSecond, Optional<Setup> background) {
   public static final int POINT_THREADS = 16;
+
+  public Line(String name, int threads, Setup setup) {
+    this(name, threads, setup, 0, Optional.empty());
+  }
+
+  public Line offering(double perSecond) {
+    return new Line(name, threads, setup, perSecond, background);
+  }
+
+  public Line beside(Setup other) {
+    return new Line(name, threads, setup, offeredPerSecond, Optional.of(other));
+  }
 
   /** Gives one thread its call. Not timed. */
   public interface Setup {

@@ -1,17 +1,18 @@
 package io.basaltdb.bench.measure;
 
-import io.basaltdb.bench.measure.Line.Call;
 import io.basaltdb.bench.measure.Outcome.Cost;
 import io.basaltdb.bench.measure.Outcome.Failure;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 
 /**
@@ -21,6 +22,7 @@ import org.HdrHistogram.Histogram;
  * <p>Threads: one, which starts the callers.
  */
 public final class Meter {
+  private static final int ROUNDS = 3;
   private static final Duration BRIEF_QUIET = Duration.ofMillis(100);
   private static final Duration BRIEF_LIMIT = Duration.ofSeconds(5);
   private static final Duration LONG_QUIET = Duration.ofSeconds(1);
@@ -41,11 +43,14 @@ public final class Meter {
     this.server = new CpuClock(job.serverPid());
   }
 
-  /** Warms up every line, then measures each, so the JIT has seen them all before any counts. */
+  /**
+   * Warms up every line, so that the JIT has seen them all before any counts. Then measures each in
+   * three rounds that share the window, and keeps the median of each figure.
+   */
   public void measure(List<Line> lines, Duration warmUp, Duration window) {
     List<Line> sound = new ArrayList<>();
     for (Line line : lines) {
-      if (attempt(line.name(), () -> repeat(prepare(line), warmUp))) {
+      if (attempt(line.name(), () -> new Callers(line).repeat(warmUp))) {
         sound.add(line);
       }
     }
@@ -54,14 +59,41 @@ public final class Meter {
     }
   }
 
+  /** Measures the line, after a warm-up as long, if the plan selects it. */
+  public void measureIfSelected(Line line, Duration window) {
+    if (job.plan().selects(line.name())) {
+      measure(List.of(line), window, window);
+    }
+  }
+
   private Cost measure(Line line, Duration window) throws Exception {
-    List<Call> calls = prepare(line);
+    var callers = new Callers(line);
     server.awaitIdle(BRIEF_QUIET, BRIEF_LIMIT);
-    Interval interval = new Interval(line.name());
-    Histogram nanos = repeat(calls, window);
-    interval.callsEnded();
-    server.awaitIdle(BRIEF_QUIET, BRIEF_LIMIT);
-    return interval.cost(nanos.getTotalCount(), nanos.getValueAtPercentile(99) / 1e3);
+    Profiler.start(job);
+    List<Cost> rounds = new ArrayList<>();
+    for (int round = 0; round < ROUNDS; round++) {
+      Interval interval = new Interval(line.name());
+      Histogram nanos = callers.repeat(window.dividedBy(ROUNDS));
+      interval.callsEnded();
+      server.awaitIdle(BRIEF_QUIET, BRIEF_LIMIT);
+      rounds.add(
+          interval.cost(
+              nanos.getTotalCount(),
+              nanos.getValueAtPercentile(99) / 1e3,
+              nanos.getValueAtPercentile(99.9) / 1e3));
+    }
+    Profiler.stop(job, line.name());
+    return new Cost(
+        line.name(),
+        median(rounds, Cost::perSecond),
+        median(rounds, Cost::p99Micros),
+        median(rounds, Cost::p999Micros),
+        median(rounds, Cost::serverMicros),
+        median(rounds, Cost::clientMicros));
+  }
+
+  private static double median(List<Cost> rounds, ToDoubleFunction<Cost> figure) {
+    return rounds.stream().mapToDouble(figure).sorted().toArray()[rounds.size() / 2];
   }
 
   /**
@@ -70,16 +102,37 @@ public final class Meter {
    * @return whether the work succeeded
    */
   public boolean measureOnce(String name, long units, Task work, Task afterwards) {
+    return measureOnce(
+        name,
+        () -> {
+          work.run();
+          return units;
+        },
+        afterwards);
+  }
+
+  /** The same for work that returns how many rows it did. */
+  public boolean measureOnce(String name, Callable<Long> work, Task afterwards) {
     return attempt(
         name,
         () -> {
+          Profiler.start(job);
           Interval interval = new Interval(name);
-          work.run();
+          long units = work.call();
           interval.callsEnded();
           afterwards.run();
           settle();
-          record(interval.cost(units, Double.NaN));
+          record(interval.cost(units, Double.NaN, Double.NaN));
+          Profiler.stop(job, name);
         });
+  }
+
+  /** Returns the line's rate on HBase, or on this server if HBase has not had its turn. */
+  public Optional<Double> referenceRate(String line) {
+    return Stream.concat(job.reference().stream(), outcomes.stream())
+        .filter(outcome -> outcome instanceof Cost && outcome.line().equals(line))
+        .map(outcome -> ((Cost) outcome).perSecond())
+        .findFirst();
   }
 
   /** Waits for flushes and compactions to end. */
@@ -112,43 +165,15 @@ public final class Meter {
     }
   }
 
-  private boolean attempt(String name, Task task) {
+  boolean attempt(String name, Task task) {
     try {
       task.run();
       return true;
     } catch (Exception e) {
+      e.printStackTrace();
       record(new Failure(name, e.toString().lines().findFirst().orElse("")));
       return false;
     }
-  }
-
-  private static List<Call> prepare(Line line) throws Exception {
-    List<Call> calls = new ArrayList<>();
-    for (int i = 0; i < line.threads(); i++) {
-      calls.add(line.setup().prepare());
-    }
-    return calls;
-  }
-
-  private static Histogram repeat(List<Call> calls, Duration window) throws Exception {
-    long deadline = System.nanoTime() + window.toNanos();
-    Histogram all = new Histogram(2);
-    inParallel(calls.stream().<Callable<Histogram>>map(c -> () -> repeat(c, deadline)).toList())
-        .forEach(all::add);
-    return all;
-  }
-
-  private static Histogram repeat(Call call, long deadline) throws Exception {
-    Histogram nanos = new Histogram(2);
-    ThreadLocalRandom random = ThreadLocalRandom.current();
-    long now = System.nanoTime();
-    do {
-      long began = now;
-      call.run(random);
-      now = System.nanoTime();
-      nanos.recordValue(now - began);
-    } while (now - deadline < 0);
-    return nanos;
   }
 
   /** The clocks over one measurement. */
@@ -162,7 +187,6 @@ public final class Meter {
 
     Interval(String line) {
       this.line = line;
-      Profiler.start(job);
       serverBegan = server.nanos();
       clientBegan = client.nanos();
       began = System.nanoTime();
@@ -173,13 +197,13 @@ public final class Meter {
       clientNanos = client.nanos() - clientBegan;
     }
 
-    Cost cost(long calls, double p99Micros) {
+    Cost cost(long calls, double p99Micros, double p999Micros) {
       long serverNanos = server.nanos() - serverBegan;
-      Profiler.stop(job, line);
       return new Cost(
           line,
           calls * 1e9 / wallNanos,
           p99Micros,
+          p999Micros,
           serverNanos / 1e3 / calls,
           clientNanos / 1e3 / calls);
     }

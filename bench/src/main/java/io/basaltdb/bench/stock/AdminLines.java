@@ -26,6 +26,7 @@ final class AdminLines {
   }
 
   private final StockClient client;
+  private int created;
 
   private AdminLines(StockClient client) {
     this.client = client;
@@ -96,7 +97,10 @@ final class AdminLines {
               }
               admin.flush(table);
             }),
-        line("major-compact", COMPACTED, AdminLines::compactAndWait));
+        line("major-compact", COMPACTED, AdminLines::compactAndWait),
+        line(
+            "create",
+            (admin, table) -> client.create("created_" + ++created, ADMINISTERED.families())));
   }
 
   /** Watches the files' age, since the compaction state reads NONE before a compaction begins. */

@@ -9,7 +9,6 @@ import static io.basaltdb.bench.measure.Rows.value;
 import io.basaltdb.bench.measure.Line;
 import io.basaltdb.bench.measure.Rows;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.UnaryOperator;
 import org.apache.hadoop.hbase.KeepDeletedCells;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
@@ -45,11 +44,14 @@ final class CellLines {
   static List<Line> all(StockClient client) {
     return List.of(
         client.getLine("cell/versions-get", VERSIONED, COLUMNS * VERSIONS, Get::readAllVersions),
-        client.pointLine("cell/versions-put", REWRITTEN, (table, row) -> table.put(put(row))),
+        client.pointLine(
+            "cell/versions-put", REWRITTEN, (table, row) -> table.put(Fixture.oneColumn(row))),
         client.getLine("cell/min-versions", MIN_VERSIONS, COLUMNS * 2, Get::readAllVersions),
         client.getLine("cell/family-ttl", EXPIRING, Rows.COLUMNS, get -> get),
         client.pointLine(
-            "cell/cell-ttl", REWRITTEN, (table, row) -> table.put(put(row).setTTL(60_000))),
+            "cell/cell-ttl",
+            REWRITTEN,
+            (table, row) -> table.put(Fixture.oneColumn(row).setTTL(60_000))),
         client.pointLine(
             "cell/time-range",
             VERSIONED,
@@ -84,10 +86,6 @@ final class CellLines {
   private static Line delete(StockClient client, String name, UnaryOperator<Delete> shape) {
     return client.pointLine(
         name, DELETED, (table, row) -> table.delete(shape.apply(new Delete(key(row)))));
-  }
-
-  private static Put put(int row) {
-    return Fixture.oneColumn(row, ThreadLocalRandom.current());
   }
 
   private static Fixture versioned(

@@ -60,7 +60,8 @@ record Fixture(String name, List<ColumnFamilyDescriptor> families, Filler filler
   }
 
   /** Returns a Put of a new value to one column of a standard row. */
-  static Put oneColumn(int row, ThreadLocalRandom random) {
+  static Put oneColumn(int row) {
+    ThreadLocalRandom random = ThreadLocalRandom.current();
     int column = random.nextInt(Rows.COLUMNS);
     return new Put(key(row))
         .addColumn(family(), qualifier(column), value(row, column, 1 + random.nextInt(1000)));

@@ -1,30 +1,89 @@
 package io.basaltdb.bench.stock;
 
 import io.basaltdb.bench.measure.Line;
+import io.basaltdb.bench.measure.Line.Call;
 import io.basaltdb.bench.measure.Meter;
+import io.basaltdb.bench.measure.Outcome.Amount;
 import io.basaltdb.bench.measure.Plan;
+import io.basaltdb.testkit.Directories;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.hadoop.hbase.client.Admin;
+import org.apache.hadoop.hbase.client.RegionInfo;
+import org.apache.hadoop.hbase.client.Table;
 
-/** The load of the main table and the point calls on it. */
+/** The load of the main table and the calls on it. */
 final class HeadlineLines {
-  private HeadlineLines() {}
+  private static final int BACKGROUND_ROWS = 500;
+  private static final int BACKGROUND_PAUSE_MILLIS = 100;
+  private static final int BACKGROUND_BATCHES_PER_FLUSH = 10;
 
-  static void run(StockClient client, Meter meter) throws Exception {
-    Plan plan = client.job().plan();
-    var table = new MainTable(client);
+  private final StockClient client;
+  private final Meter meter;
+  private final Plan plan;
+  private final MainTable table;
+
+  HeadlineLines(StockClient client, Meter meter) throws IOException {
+    this.client = client;
+    this.meter = meter;
+    this.plan = client.job().plan();
+    this.table = MainTable.create(client, plan.rows());
+  }
+
+  void run() throws IOException {
     if (!meter.measureOnce("load/write", plan.rows(), () -> table.load(0), table::flush)
         || !meter.measureOnce("load/read-back", plan.rows(), () -> table.readBack(0), () -> {})) {
       return;
     }
-    for (Line line :
-        List.of(
-            table.pointLine("point/get", 100),
-            table.pointLine("point/put", 0),
-            table.pointLine("point/mix", 50))) {
-      // Our client's lines are set against HBase's point lines.
-      if (plan.selects(line.name()) || plan.selects(line.name().replace("point/", "client/"))) {
-        meter.measure(List.of(line), plan.window(), plan.window());
-      }
+    Path files = Path.of(client.job().dataDirectory(), "root", "data");
+    meter.record(Amount.ofBytes("footprint/table-files", Directories.sizeBytes(files)));
+    for (Line line : table.pointLines("point/")) {
+      meter.measureIfSelected(line, plan.window());
     }
+    Duration half = plan.window().dividedBy(2);
+    meter.measureIfSelected(table.batchedGets("load/batch-100-gets"), half);
+    for (Line line : table.oneCallerLines("single/")) {
+      meter.measureIfSelected(line, plan.featureWindow());
+    }
+    paced(table.gets("paced/get"), "point/get", half);
+    paced(table.puts("paced/put"), "point/put", half);
+    paced(
+        table.gets("paced/get-under-writes").beside(this::flushingWriter),
+        "point/get",
+        plan.window());
+  }
+
+  /** Offers half of HBase's top rate; needs that rate, and so is left out without it. */
+  private void paced(Line line, String unpaced, Duration window) {
+    meter
+        .referenceRate(unpaced)
+        .ifPresent(top -> meter.measureIfSelected(line.offering(top / 2), window));
+  }
+
+  /**
+   * Writes up to 5,000 rows a second, flushing one region after another, which makes them compact.
+   */
+  private Call flushingWriter() throws IOException {
+    Table rows = table.open();
+    Admin admin = client.connection().getAdmin();
+    List<RegionInfo> regions = admin.getRegions(rows.getName());
+    AtomicInteger batches = new AtomicInteger();
+    return random -> {
+      long pauseEnds = System.currentTimeMillis() + BACKGROUND_PAUSE_MILLIS;
+      rows.put(
+          random
+              .ints(BACKGROUND_ROWS, 0, plan.rows())
+              .mapToObj(row -> Fixture.standardRow(row, 1))
+              .toList());
+      int batch = batches.incrementAndGet();
+      if (batch % BACKGROUND_BATCHES_PER_FLUSH == 0) {
+        admin.flushRegion(
+            regions.get(batch / BACKGROUND_BATCHES_PER_FLUSH % regions.size()).getRegionName());
+      }
+      Thread.sleep(Math.max(0, pauseEnds - System.currentTimeMillis()));
+    };
   }
 }

@@ -1,5 +1,6 @@
 package io.basaltdb.bench.stock;
 
+import static io.basaltdb.bench.measure.Line.check;
 import static io.basaltdb.bench.measure.Line.expect;
 import static io.basaltdb.bench.measure.Rows.family;
 import static io.basaltdb.bench.measure.Rows.key;
@@ -10,16 +11,22 @@ import io.basaltdb.bench.measure.Line;
 import io.basaltdb.bench.measure.Meter;
 import io.basaltdb.bench.measure.Rows;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.IntStream;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellUtil;
+import org.apache.hadoop.hbase.CompareOperator;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.BufferedMutator;
+import org.apache.hadoop.hbase.client.CheckAndMutate;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
 import org.apache.hadoop.hbase.client.Connection;
+import org.apache.hadoop.hbase.client.Durability;
 import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.ResultScanner;
@@ -29,21 +36,54 @@ import org.apache.hadoop.hbase.client.Table;
 final class MainTable {
   private static final int REGIONS = 4;
   private static final int LOADERS = 4;
+  private static final int WRITE_BATCH = 500;
+  private static final int READ_BATCH = 100;
+  private static final int HOT_ROWS = 4;
 
   /** A prime above any row count, so that stepping by it visits every row once, scattered. */
   private static final long STRIDE = 2_654_435_761L;
 
   private final StockClient client;
   private final int rows;
-  private final TableName name;
+  private final TableName name = TableName.valueOf(Rows.MAIN_TABLE);
 
-  MainTable(StockClient client) throws IOException {
+  /** Refers to the table that an earlier suite loaded. */
+  MainTable(StockClient client, int rows) {
     this.client = client;
-    this.rows = client.job().plan().rows();
+    this.rows = rows;
+  }
+
+  static MainTable create(StockClient client, int rows) throws IOException {
     byte[][] splits =
         IntStream.range(1, REGIONS).mapToObj(i -> key(rows / REGIONS * i)).toArray(byte[][]::new);
-    this.name =
-        client.create(Rows.MAIN_TABLE, List.of(ColumnFamilyDescriptorBuilder.of(family())), splits);
+    client.create(Rows.MAIN_TABLE, List.of(ColumnFamilyDescriptorBuilder.of(family())), splits);
+    return new MainTable(client, rows);
+  }
+
+  Table open() throws IOException {
+    return client.connection().getTable(name);
+  }
+
+  /** Writes batches of whole rows for so long, and returns how many rows. */
+  long overwriteFor(Duration time, Runnable acknowledged) throws Exception {
+    long end = System.nanoTime() + time.toNanos();
+    Connection connection = client.connection();
+    Callable<Long> writer =
+        () -> {
+          long written = 0;
+          try (Table table = connection.getTable(name)) {
+            for (; System.nanoTime() - end < 0; written += WRITE_BATCH) {
+              table.put(
+                  ThreadLocalRandom.current()
+                      .ints(WRITE_BATCH, 0, rows)
+                      .mapToObj(row -> Fixture.standardRow(row, 2))
+                      .toList());
+              acknowledged.run();
+            }
+          }
+          return written;
+        };
+    return Meter.inParallel(Collections.nCopies(LOADERS, writer)).stream().mapToLong(n -> n).sum();
   }
 
   /** Writes every row once, through {@code BufferedMutator}s. */
@@ -81,22 +121,93 @@ final class MainTable {
         });
   }
 
-  /** Returns a line of Gets of a whole row and Puts of one column, on evenly chosen rows. */
-  Line pointLine(String line, int percentGets) {
+  /** Returns the point lines. Gets come first, while the rows are as they were loaded. */
+  List<Line> pointLines(String prefix) {
+    return List.of(
+        gets(prefix + "get"),
+        puts(prefix + "put"),
+        line(
+            prefix + "mix",
+            Line.POINT_THREADS,
+            (table, row) -> {
+              if (ThreadLocalRandom.current().nextBoolean()) {
+                get(table, row);
+              } else {
+                put(table, row);
+              }
+            }),
+        line(
+            prefix + "hot-increment",
+            Line.POINT_THREADS,
+            (table, row) ->
+                check(
+                    table.incrementColumnValue(
+                            key(rows + row % HOT_ROWS), family(), qualifier(0), 1)
+                        > 0,
+                    "a count")),
+        line(
+            prefix + "check-and-put",
+            Line.POINT_THREADS,
+            (table, row) -> {
+              var change =
+                  CheckAndMutate.newBuilder(key(row))
+                      .ifMatches(family(), qualifier(0), CompareOperator.NOT_EQUAL, family())
+                      .build(Fixture.oneColumn(row));
+              check(table.checkAndMutate(change).isSuccess(), "the condition to pass");
+            }));
+  }
+
+  List<Line> oneCallerLines(String prefix) {
+    return List.of(line(prefix + "get", 1, MainTable::get), forcedPut(prefix + "put-fsync"));
+  }
+
+  Line gets(String line) {
+    return line(line, Line.POINT_THREADS, MainTable::get);
+  }
+
+  Line puts(String line) {
+    return line(line, Line.POINT_THREADS, MainTable::put);
+  }
+
+  Line forcedPut(String line) {
+    return line(
+        line,
+        1,
+        (table, row) -> table.put(Fixture.oneColumn(row).setDurability(Durability.FSYNC_WAL)));
+  }
+
+  Line batchedGets(String line) {
+    return line(
+        line,
+        LOADERS,
+        (table, row) -> {
+          var gets =
+              ThreadLocalRandom.current()
+                  .ints(READ_BATCH, 0, rows)
+                  .mapToObj(each -> new Get(key(each)))
+                  .toList();
+          for (Result result : table.get(gets)) {
+            expect(Rows.COLUMNS, result.size(), "cells");
+          }
+        });
+  }
+
+  private Line line(String line, int threads, StockClient.RowCall call) {
     return new Line(
         line,
-        Line.POINT_THREADS,
+        threads,
         () -> {
-          Table table = client.connection().getTable(name);
-          return random -> {
-            int row = random.nextInt(rows);
-            if (random.nextInt(100) < percentGets) {
-              expect(Rows.COLUMNS, table.get(new Get(key(row))).size(), "cells");
-            } else {
-              table.put(Fixture.oneColumn(row, random));
-            }
-          };
+          Table table = open();
+          return random -> call.run(table, random.nextInt(rows));
         });
+  }
+
+  private static void get(Table table, int row) throws IOException {
+    expect(Rows.COLUMNS, table.get(new Get(key(row))).size(), "cells");
+  }
+
+  private static void put(Table table, int row) throws IOException {
+    table.put(Fixture.oneColumn(row));
   }
 
   private static void checkRow(Result result, int row, int generation) {

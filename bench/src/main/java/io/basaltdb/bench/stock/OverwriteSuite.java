@@ -6,7 +6,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import io.basaltdb.bench.measure.Driver;
 import io.basaltdb.bench.measure.Job;
 import io.basaltdb.bench.measure.Meter;
-import io.basaltdb.bench.measure.Outcome.Size;
+import io.basaltdb.bench.measure.Outcome.Amount;
 import io.basaltdb.bench.measure.Plan;
 import io.basaltdb.bench.measure.Rows;
 import io.basaltdb.testkit.Directories;
@@ -29,16 +29,14 @@ public final class OverwriteSuite implements Driver.Suite {
     Plan plan = job.plan();
     Path data = Path.of(job.dataDirectory());
     try (var client = new StockClient(job)) {
-      var table = new MainTable(client);
-      meter.record(new Size("overwrite/live", Rows.liveBytes(plan.rows())));
+      var table = MainTable.create(client, plan.rows());
+      meter.record(Amount.ofBytes("overwrite/live", Rows.liveBytes(plan.rows())));
       table.load(0);
       meter.settle();
       table.readBack(0);
-      meter.record(new Size("overwrite/size-before", Directories.sizeBytes(data)));
+      meter.record(Amount.ofBytes("overwrite/size-before", Directories.sizeBytes(data)));
       meter.measure(
-          List.of(table.pointLine("overwrite/get-before", 100)),
-          plan.window(),
-          plan.window().dividedBy(2));
+          List.of(table.gets("overwrite/get-before")), plan.window(), plan.window().dividedBy(2));
 
       AtomicLong peak = new AtomicLong();
       ScheduledExecutorService sampler = Executors.newSingleThreadScheduledExecutor();
@@ -57,11 +55,11 @@ public final class OverwriteSuite implements Driver.Suite {
           && meter.measureOnce(
               "overwrite/read-back", plan.rows(), () -> table.readBack(PASSES), () -> {})) {
         meter.measure(
-            List.of(table.pointLine("overwrite/get-after", 100)),
+            List.of(table.gets("overwrite/get-after")),
             plan.window().dividedBy(2),
             plan.window().dividedBy(2));
-        meter.record(new Size("overwrite/size-peak", peak.get()));
-        meter.record(new Size("overwrite/size-after", Directories.sizeBytes(data)));
+        meter.record(Amount.ofBytes("overwrite/size-peak", peak.get()));
+        meter.record(Amount.ofBytes("overwrite/size-after", Directories.sizeBytes(data)));
       }
     }
   }

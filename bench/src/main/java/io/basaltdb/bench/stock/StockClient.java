@@ -1,7 +1,5 @@
 package io.basaltdb.bench.stock;
 
-import org.apache.hadoop.hbase.client.RegionInfo;
-
 import static io.basaltdb.bench.measure.Line.expect;
 import static io.basaltdb.bench.measure.Rows.key;
 
@@ -23,6 +21,7 @@ import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
 import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.ConnectionFactory;
 import org.apache.hadoop.hbase.client.Get;
+import org.apache.hadoop.hbase.client.RegionInfo;
 import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.ResultScanner;
 import org.apache.hadoop.hbase.client.Scan;
@@ -102,15 +101,15 @@ final class StockClient implements Closeable {
   void flush(TableName table) throws IOException {
     try (Admin admin = connection().getAdmin()) {
       for (RegionInfo region : admin.getRegions(table)) {
- admin.flushRegion(region.getRegionName());
-}
+        admin.flushRegion(region.getRegionName());
+      }
     }
   }
 
-  TableName make(Fixture fixture) throws IOException {
+  TableName make(Fixture fixture, byte[]... splits) throws IOException {
     TableName table = made.get(fixture.name());
     if (table == null) {
-      table = create(fixture.name(), fixture.families());
+      table = create(fixture.name(), fixture.families(), splits);
       try (BufferedMutator mutator = connection().getBufferedMutator(table)) {
         fixture.filler().fill(mutator);
       }
@@ -118,6 +117,10 @@ final class StockClient implements Closeable {
       made.put(fixture.name(), table);
     }
     return table;
+  }
+
+  Table open(Fixture fixture) throws IOException {
+    return connection().getTable(make(fixture));
   }
 
   Line line(String name, int threads, Fixture fixture, RowCall call) {

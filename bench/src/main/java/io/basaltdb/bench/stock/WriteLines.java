@@ -92,13 +92,13 @@ final class WriteLines {
             WRITTEN,
             (table, row) -> {
               Delete delete = new Delete(key(row)).addColumns(family(), GUARD);
-              table.mutateRow(RowMutations.of(List.of(put(row), delete)));
+              table.mutateRow(RowMutations.of(List.of(Fixture.oneColumn(row), delete)));
             }),
         client.line(
             "write/batch-100-puts",
             BATCH_THREADS,
             WRITTEN,
-            (table, row) -> table.put(batch(WriteLines::put))),
+            (table, row) -> table.put(batch(Fixture::oneColumn))),
         client.line(
             "write/batch-100-gets",
             BATCH_THREADS,
@@ -121,11 +121,13 @@ final class WriteLines {
 
   private static void putIf(Table table, int row, CheckAndMutate.Builder condition)
       throws IOException {
-    check(table.checkAndMutate(condition.build(put(row))).isSuccess(), "the condition to pass");
+    check(
+        table.checkAndMutate(condition.build(Fixture.oneColumn(row))).isSuccess(),
+        "the condition to pass");
   }
 
   private static void failInPart(Table table, int row) throws IOException, InterruptedException {
-    List<Put> puts = new ArrayList<>(batch(WriteLines::put));
+    List<Put> puts = new ArrayList<>(batch(Fixture::oneColumn));
     puts.set(0, new Put(key(row)).addColumn(toBytes("absent"), GUARD, MIDDLE));
     int failures = 0;
     try {
@@ -138,14 +140,10 @@ final class WriteLines {
 
   private static Line durability(StockClient client, String name, Durability durability) {
     return client.pointLine(
-        name, WRITTEN, (table, row) -> table.put(put(row).setDurability(durability)));
+        name, WRITTEN, (table, row) -> table.put(Fixture.oneColumn(row).setDurability(durability)));
   }
 
   private static <T> List<T> batch(IntFunction<T> action) {
     return ThreadLocalRandom.current().ints(BATCH, 0, Fixture.ROWS).mapToObj(action).toList();
-  }
-
-  private static Put put(int row) {
-    return Fixture.oneColumn(row, ThreadLocalRandom.current());
   }
 }
