@@ -1,0 +1,123 @@
+package io.basaltdb.mapreducetests;
+
+import static io.basaltdb.mapreducetests.Tables.F;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.basaltdb.client.Bytes;
+import io.basaltdb.client.CellUtil;
+import io.basaltdb.client.Delete;
+import io.basaltdb.client.HTable;
+import io.basaltdb.client.NamespaceDescriptor;
+import io.basaltdb.client.Put;
+import io.basaltdb.client.Scan;
+import io.basaltdb.client.TableName;
+import io.basaltdb.testkit.Basalt;
+import io.basaltdb.testkit.ChildProcess;
+import io.basaltdb.testkit.Server;
+import io.basaltdb.testkit.SharedServers;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class BulkJobsTest {
+  private final Server basalt = SharedServers.basalt();
+  @TempDir Path directory;
+
+  /** Rows a, m and z with three versions each; z's oldest is under a marker. */
+  private static HTable history(Server server, String name) throws IOException {
+    HTable table = Tables.create(server, name, "f", "h", "p");
+    for (String row : List.of("a", "m", "z")) {
+      table.put(
+          new Put(Bytes.toBytes(row))
+              .add(F, F, 1, Bytes.toBytes("one"))
+              .add(F, F, 2, Bytes.toBytes("two"))
+              .add(F, F, 3, Bytes.toBytes("three")));
+    }
+    table.delete(new Delete(Bytes.toBytes("z"), 1));
+    return table;
+  }
+
+  @Test
+  void rowCounterRunsFromTheCommandLine() throws IOException {
+    String name = Tables.customers(basalt);
+    List<String> arguments = new ArrayList<>(List.of("rowcounter", name, "--range=c150,c250"));
+    basalt
+        .clientSettings()
+        .forEach((key, value) -> arguments.addAll(List.of("-D", key + "=" + value)));
+    assertThat(
+            ChildProcess.start(Basalt.command(arguments), directory.resolve("log"))
+                .awaitSuccess(ChildProcess.PATIENCE))
+        .contains("ROWS=100\n");
+    Command.run("rowcounter", name, "--range=,c110;c390,", "address:city").succeeds("ROWS=20\n");
+    Command.run("rowcounter", name, "--endtime=5", "--expectedCount=1").fails("has 0 rows");
+    Command.run("rowcounter", name, "nosuch").fails("nosuch");
+    Command.run("rowcounter", "nowhere").fails("Table nowhere does not exist");
+    Command.run("rowcounter", name, "--rnage=a,b").fails("Unknown option");
+  }
+
+  @Test
+  void anExportComesBackWhole() throws IOException {
+    HTable source = history(basalt, Tables.newName());
+    HTable target = Tables.create(basalt, Tables.newName(), "f");
+    Path files = directory.resolve("export");
+    Command.run(
+            "export",
+            "-D",
+            "hbase.mapreduce.include.deleted.rows=true",
+            "-Dmapreduce.output.fileoutputformat.compress=true",
+            source.getName(),
+            files,
+            5)
+        .succeeds("ROWS=3");
+    assertThat(Files.readString(files.resolve("part-m-00000"), ISO_8859_1))
+        .startsWith(
+            "SEQ\u00061org.apache.hadoop.hbase.io.ImmutableBytesWritable%org.apache.hadoop.hbase.client.Result");
+    Command.run("export", source.getName(), files).fails("already exists");
+    Command.run("import", target.getName(), files).succeeds("ROWS=3");
+    assertThat(Tables.dump(target)).hasSize(8).isEqualTo(Tables.dump(source));
+    assertThat(Tables.cells(target, new Scan().setRaw(true))).anyMatch(CellUtil::isDelete);
+    Command.run(
+            "import",
+            target.getName(),
+            Files.writeString(directory.resolve("notes.txt"), "not an export"))
+        .fails("notes.txt");
+  }
+
+  @Test
+  void copyTableBringsATableOverFromHBase() throws IOException {
+    Server hbase = SharedServers.hbase();
+    String name = Tables.newName() + ":history";
+    Tables.admin(hbase)
+        .createNamespace(
+            NamespaceDescriptor.create(TableName.valueOf(name).getNamespaceAsString()).build());
+    HTable source = history(hbase, name);
+    Command.run("copytable", "--source.adr=127.0.0.1:" + hbase.zooKeeperPort() + ":/hbase", name)
+        .succeeds("ROWS=3", "CELLS=8");
+    HTable copy = Tables.open(basalt, name);
+    assertThat(Tables.dump(copy)).isEqualTo(Tables.dump(source));
+    assertThat(Tables.cells(copy, new Scan().readAllVersions()))
+        .isEqualTo(Tables.cells(source, new Scan().readAllVersions()));
+    assertThat(copy.getStartKeys()).isDeepEqualTo(source.getStartKeys());
+    assertThat(copy.getTableDescriptor().getFamilies())
+        .isEqualTo(source.getTableDescriptor().getFamilies());
+
+    String part = Tables.newName();
+    Command.run(
+            "copytable",
+            "--new.name=" + part,
+            "--families=f:g",
+            "--startrow=b",
+            "--stoprow=z",
+            "--endtime=3",
+            "--versions=1",
+            name)
+        .succeeds("ROWS=1");
+    assertThat(Tables.dump(Tables.open(basalt, part))).containsExactly("m g:f=two");
+    Command.run("copytable", name).fails("onto itself");
+  }
+}
