@@ -91,6 +91,25 @@
               <outputFile>${project.build.directory}/runtime.classpath</outputFile>
             </configuration>
           </execution>
+          <!-- HBase's own MapReduce jobs, which run on a class path of their own. -->
+          <execution>
+            <id>stock-jobs</id>
+            <phase>compile</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.hbase</groupId>
+                  <artifactId>hbase-shaded-mapreduce</artifactId>
+                  <version>${hbase.version}</version>
+                  <outputDirectory>${project.build.directory}</outputDirectory>
+                  <destFileName>stock-jobs.jar</destFileName>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
     </plugins>

@@ -1,12 +1,15 @@
 package io.basaltdb.examples;
 
+import io.basaltdb.client.Admin;
 import io.basaltdb.client.Bytes;
-import io.basaltdb.client.HBaseAdmin;
+import io.basaltdb.client.Connection;
+import io.basaltdb.client.ConnectionFactory;
 import io.basaltdb.client.HColumnDescriptor;
 import io.basaltdb.client.HTableDescriptor;
 import io.basaltdb.client.Put;
 import io.basaltdb.client.Result;
 import io.basaltdb.client.Scan;
+import io.basaltdb.client.TableName;
 import io.basaltdb.mapreduce.HBaseConfiguration;
 import io.basaltdb.mapreduce.ImmutableBytesWritable;
 import io.basaltdb.mapreduce.TableMapReduceUtil;
@@ -63,8 +66,9 @@ public final class CustomersByCity extends Configured implements Tool {
   @Override
   public int run(String[] args) throws Exception {
     String input = args.length > 0 ? args[0] : "customers";
-    String output = args.length > 1 ? args[1] : input + "_by_city";
-    try (HBaseAdmin admin = new HBaseAdmin(getConf())) {
+    TableName output = TableName.valueOf(args.length > 1 ? args[1] : input + "_by_city");
+    try (Connection connection = ConnectionFactory.createConnection(getConf());
+        Admin admin = connection.getAdmin()) {
       if (!admin.tableExists(output)) {
         admin.createTable(new HTableDescriptor(output).addFamily(new HColumnDescriptor(SUMMARY)));
       }
@@ -74,7 +78,7 @@ public final class CustomersByCity extends Configured implements Tool {
     TableMapReduceUtil.initTableMapperJob(
         input, scan, Cities.class, Text.class, LongWritable.class, job);
     job.setCombinerClass(LongSumReducer.class);
-    TableMapReduceUtil.initTableReducerJob(output, Totals.class, job);
+    TableMapReduceUtil.initTableReducerJob(output.getNameAsString(), Totals.class, job);
     return job.waitForCompletion(true) ? 0 : 1;
   }
 
