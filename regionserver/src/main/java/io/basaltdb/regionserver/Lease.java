@@ -9,6 +9,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.zookeeper.CreateMode;
+import org.apache.zookeeper.data.Stat;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -40,10 +41,10 @@ final class Lease implements AutoCloseable {
   }
 
   /** Creates the znode and starts renewing. */
+  @SuppressWarnings("FutureReturnValueIgnored") // Renewing handles its own failures.
   void acquire() throws IOException {
     long start = System.nanoTime();
-    var unused =
-        ZooKeeperDirectory.ifPresent(
+    ZooKeeperDirectory.ifPresent(
                 () ->
                     zooKeeper
                         .create()
@@ -53,8 +54,7 @@ final class Lease implements AutoCloseable {
             .orElseThrow(() -> new IOException("Cannot create the znode " + path));
     endNanos = start + durationNanos;
     long period = durationNanos / RENEWALS_PER_DURATION;
-    var unusedRenewals =
-        renewer.scheduleWithFixedDelay(this::renew, period, period, TimeUnit.NANOSECONDS);
+    renewer.scheduleWithFixedDelay(this::renew, period, period, TimeUnit.NANOSECONDS);
   }
 
   boolean held() {
@@ -64,7 +64,7 @@ final class Lease implements AutoCloseable {
   private void renew() {
     long start = System.nanoTime();
     try {
-      if (ZooKeeperDirectory.ifPresent(() -> zooKeeper.setData().forPath(path, VALUE)).isEmpty()) {
+      if (ZooKeeperDirectory.ifPresent(this::touch).isEmpty()) {
         if (!renewer.isShutdown()) {
           renewer.shutdown();
           onLost.run();
@@ -84,13 +84,28 @@ final class Lease implements AutoCloseable {
     }
   }
 
+  /**
+   * After a long absence of ZooKeeper the znode belongs to a session that is about to expire. It is
+   * then passed to the present one in a single step, so that the master never sees it missing.
+   */
+  private Stat touch() throws Exception {
+    Stat znode = zooKeeper.setData().forPath(path, VALUE);
+    if (znode.getEphemeralOwner() != zooKeeper.getZookeeperClient().getZooKeeper().getSessionId()) {
+      zooKeeper
+          .transaction()
+          .forOperations(
+              zooKeeper.transactionOp().delete().forPath(path),
+              zooKeeper.transactionOp().create().withMode(CreateMode.EPHEMERAL).forPath(path, VALUE));
+    }
+    return znode;
+  }
+
   /** Gives up the znode. If ZooKeeper is away, that happens when it is back. */
   @Override
   public void close() {
     renewer.shutdownNow();
     try {
-      var unused =
-          ZooKeeperDirectory.ifPresent(
+      ZooKeeperDirectory.ifPresent(
               () -> zooKeeper.delete().guaranteed().inBackground().forPath(path));
     } catch (IOException e) {
       LOG.debug("The znode {} goes with its session", path, e);

@@ -91,11 +91,12 @@ public final class RegionServer implements AutoCloseable {
    *
    * @throws StartException if a setting, the port, the root directory or ZooKeeper is unusable
    */
+  @SuppressWarnings("FutureReturnValueIgnored") // The outcome is passed on to stopped().
   public static RegionServer start(Settings settings, Path dataDir) {
     Deque<AutoCloseable> parts = new ArrayDeque<>();
     try {
       RegionServer server = new RegionServer(settings, dataDir, parts);
-      var unused = server.membership.left().whenComplete((left, failure) -> server.end(failure));
+      server.membership.left().whenComplete((left, failure) -> server.end(failure));
       return server;
     } catch (RuntimeException e) {
       closeAll(parts);

@@ -26,10 +26,10 @@ final class Standbys implements AutoCloseable {
   private final ScheduledExecutorService fetcher = Pools.timer("standby");
   private volatile List<Long> regionIds = List.of();
 
+  @SuppressWarnings("FutureReturnValueIgnored") // Fetching handles its own failures.
   Standbys(RegionHost host) {
     this.host = host;
-    var unused =
-        fetcher.scheduleWithFixedDelay(
+    fetcher.scheduleWithFixedDelay(
             this::fetchAll, PAUSE_MILLIS, PAUSE_MILLIS, TimeUnit.MILLISECONDS);
   }
 

@@ -42,6 +42,7 @@ final class HdfsRoot implements RootDirectory {
 
   static RootDirectory connect(String location, Map<String, String> overrides) throws IOException {
     Configuration configuration = new HdfsConfiguration();
+    configuration.addResource(tunedDefaults());
     String directory = System.getenv("HADOOP_CONF_DIR");
     if (directory != null && !directory.isBlank()) {
       for (String name : List.of("core-site.xml", "hdfs-site.xml")) {
@@ -51,9 +52,6 @@ final class HdfsRoot implements RootDirectory {
         }
       }
     }
-    // Closing a file polls the NameNode, at first after 400 ms: too slow for a region's move.
-    configuration.setInt("dfs.client.block.write.locateFollowingBlock.initial.delay.ms", 5);
-    configuration.setInt("dfs.client.block.write.locateFollowingBlock.retries", 12);
     overrides.forEach(configuration::set);
     Path base = new Path(location);
     URI uri = base.toUri();
@@ -69,6 +67,16 @@ final class HdfsRoot implements RootDirectory {
     DistributedFileSystem hdfs = new DistributedFileSystem();
     hdfs.initialize(uri, configuration);
     return new HdfsRoot(hdfs, base);
+  }
+
+  private static Configuration tunedDefaults() {
+    Configuration defaults = new Configuration(false);
+    // Closing a file polls the NameNode, at first after 400 ms: too slow for a region's move.
+    defaults.setInt("dfs.client.block.write.locateFollowingBlock.initial.delay.ms", 5);
+    defaults.setInt("dfs.client.block.write.locateFollowingBlock.retries", 12);
+    // A silent DataNode would otherwise hold up every write of this server for over a minute.
+    defaults.setInt("dfs.client.socket-timeout", 10_000);
+    return defaults;
   }
 
   @Override

@@ -1,4 +1,5 @@
 package io.basaltdb.acceptance.failover;
+import org.apache.hadoop.hbase.client.Durability;
 
 import io.basaltdb.acceptance.Stock;
 import io.basaltdb.testkit.Await;
@@ -113,6 +114,7 @@ final class FailoverTimesTest {
 
   private static void round(
       String label, LoadedCluster running, Server victim, Consumer<Server> fault) throws Exception {
+    System.out.printf("%s: writing for %d s%n", label, LOAD_SECONDS);
     Thread.sleep(LOAD_SECONDS * 1000L);
     int regions = regionsOn(running, victim).size();
     running.load().takeLongestPause();
@@ -158,12 +160,12 @@ final class FailoverTimesTest {
     List<RegionInfo> regions = regionsOn(running, server);
     SplittableRandom random = new SplittableRandom(1);
     try (BufferedMutator mutator = running.connection.getBufferedMutator(running.table.getName())) {
-      for (int i = 0; i < HDFS_MEGABYTES * 512; i++) {
+      for (int i = 0; i < HDFS_MEGABYTES * 256; i++) {
         byte[] start = regions.get(i % regions.size()).getStartKey();
-        byte[] value = new byte[2048];
+        byte[] value = new byte[4096];
         random.nextBytes(value);
         byte[] row = Bytes.add(start, Bytes.toBytes("+"), Bytes.toBytes(i));
-        mutator.mutate(new Put(row).addColumn(Stock.FAMILY, Stock.FAMILY, value));
+        mutator.mutate(new Put(row).addColumn(Stock.FAMILY, Stock.FAMILY, value).setDurability(Durability.SKIP_WAL));
       }
     }
     running.admin.flush(running.table.getName());

@@ -46,6 +46,8 @@ abstract class ServerFaults {
             .set("basalt.log.segment.size", "64k")
             .set("basalt.log.replay.size", "1m");
     running = new LoadedCluster(cluster.start(1, 2), 4);
+    // The tests pick their victims by where a row is.
+    running.admin.balancerSwitch(false, true);
     running.startWriters(Duration.ofMillis(2));
   }
 

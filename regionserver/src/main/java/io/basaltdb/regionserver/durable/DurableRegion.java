@@ -153,10 +153,11 @@ public final class DurableRegion {
   }
 
   /** Lets go of the working copy, and writes nothing. */
+  @SuppressWarnings("FutureReturnValueIgnored") // Writes in flight fail by themselves.
   void discard() {
     closing = true;
     closed = true;
-    var unused = region.stopWrites();
+    region.stopWrites();
     region.store().close();
     onClosed.accept(this);
   }

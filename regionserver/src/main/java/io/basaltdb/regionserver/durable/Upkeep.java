@@ -176,9 +176,9 @@ final class Upkeep {
     return true;
   }
 
+  @SuppressWarnings("FutureReturnValueIgnored") // An attempt reports its own failure.
   private void every(long millis, Task task) {
-    var unused =
-        timer.scheduleWithFixedDelay(
+    timer.scheduleWithFixedDelay(
             () -> attempt(null, "plan upkeep", task), millis, millis, TimeUnit.MILLISECONDS);
   }
 }

@@ -44,6 +44,7 @@ final class WorkingCopies {
     this.resources = resources;
   }
 
+  @SuppressWarnings("FutureReturnValueIgnored") // Releasing reports its own failure.
   RegionStore open(RegionInfo info, StoreSchema schema, Filler filler) throws IOException {
     synchronized (this) {
       if (closed) {
@@ -55,7 +56,7 @@ final class WorkingCopies {
     try {
       filler.fill(Files.createDirectories(directory));
       RegionStore store = RegionStore.open(directory, resources, info, schema);
-      var unused = store.closed().whenCompleteAsync((done, e) -> release(directory), cleaner);
+      store.closed().whenCompleteAsync((done, e) -> release(directory), cleaner);
       return store;
     } catch (IOException | RuntimeException e) {
       release(directory);
