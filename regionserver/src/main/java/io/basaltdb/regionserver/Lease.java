@@ -45,13 +45,13 @@ final class Lease implements AutoCloseable {
   void acquire() throws IOException {
     long start = System.nanoTime();
     ZooKeeperDirectory.ifPresent(
-                () ->
-                    zooKeeper
-                        .create()
-                        .creatingParentsIfNeeded()
-                        .withMode(CreateMode.EPHEMERAL)
-                        .forPath(path, VALUE))
-            .orElseThrow(() -> new IOException("Cannot create the znode " + path));
+            () ->
+                zooKeeper
+                    .create()
+                    .creatingParentsIfNeeded()
+                    .withMode(CreateMode.EPHEMERAL)
+                    .forPath(path, VALUE))
+        .orElseThrow(() -> new IOException("Cannot create the znode " + path));
     endNanos = start + durationNanos;
     long period = durationNanos / RENEWALS_PER_DURATION;
     renewer.scheduleWithFixedDelay(this::renew, period, period, TimeUnit.NANOSECONDS);
@@ -95,7 +95,11 @@ final class Lease implements AutoCloseable {
           .transaction()
           .forOperations(
               zooKeeper.transactionOp().delete().forPath(path),
-              zooKeeper.transactionOp().create().withMode(CreateMode.EPHEMERAL).forPath(path, VALUE));
+              zooKeeper
+                  .transactionOp()
+                  .create()
+                  .withMode(CreateMode.EPHEMERAL)
+                  .forPath(path, VALUE));
     }
     return znode;
   }
@@ -106,7 +110,7 @@ final class Lease implements AutoCloseable {
     renewer.shutdownNow();
     try {
       ZooKeeperDirectory.ifPresent(
-              () -> zooKeeper.delete().guaranteed().inBackground().forPath(path));
+          () -> zooKeeper.delete().guaranteed().inBackground().forPath(path));
     } catch (IOException e) {
       LOG.debug("The znode {} goes with its session", path, e);
     }

@@ -30,7 +30,7 @@ final class Standbys implements AutoCloseable {
   Standbys(RegionHost host) {
     this.host = host;
     fetcher.scheduleWithFixedDelay(
-            this::fetchAll, PAUSE_MILLIS, PAUSE_MILLIS, TimeUnit.MILLISECONDS);
+        this::fetchAll, PAUSE_MILLIS, PAUSE_MILLIS, TimeUnit.MILLISECONDS);
   }
 
   void replace(List<Long> wanted) {

@@ -1,11 +1,13 @@
 package io.basaltdb.testkit;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 
 /** Hadoop's MiniDFSCluster with three DataNodes, in one process of its own on loopback. */
@@ -57,12 +59,13 @@ public final class Hdfs implements AutoCloseable {
     try {
       Files.createDirectories(server.directory());
       Files.writeString(logging, StockHBase.resource("hdfs-log4j.properties"));
+      SiteFile.write(server.directory().resolve("core-site.xml"), Map.of("fs.defaultFS", uri("")));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    List<String> options = new ArrayList<>(server.jvmOptions());
-    options.add("-Dlog4j.configuration=" + logging.toUri());
-    return Jvm.command(options, StockHBase.resource("hdfs.classpath").strip(), mainClass, arguments)
+    String classPath =
+        server.directory() + File.pathSeparator + StockHBase.resource("hdfs.classpath").strip();
+    return Jvm.command(server.jvmOptions(), classPath, mainClass, arguments)
         .directory(server.directory().toFile());
   }
 }

@@ -1,5 +1,4 @@
 package io.basaltdb.acceptance.failover;
-import org.apache.hadoop.hbase.client.Durability;
 
 import io.basaltdb.acceptance.Stock;
 import io.basaltdb.testkit.Await;
@@ -26,6 +25,7 @@ import org.apache.hadoop.hbase.HRegionLocation;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.BufferedMutator;
 import org.apache.hadoop.hbase.client.CompactionState;
+import org.apache.hadoop.hbase.client.Durability;
 import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.RegionInfo;
 import org.apache.hadoop.hbase.util.Bytes;
@@ -165,7 +165,10 @@ final class FailoverTimesTest {
         byte[] value = new byte[4096];
         random.nextBytes(value);
         byte[] row = Bytes.add(start, Bytes.toBytes("+"), Bytes.toBytes(i));
-        mutator.mutate(new Put(row).addColumn(Stock.FAMILY, Stock.FAMILY, value).setDurability(Durability.SKIP_WAL));
+        mutator.mutate(
+            new Put(row)
+                .addColumn(Stock.FAMILY, Stock.FAMILY, value)
+                .setDurability(Durability.SKIP_WAL));
       }
     }
     running.admin.flush(running.table.getName());

@@ -179,6 +179,6 @@ final class Upkeep {
   @SuppressWarnings("FutureReturnValueIgnored") // An attempt reports its own failure.
   private void every(long millis, Task task) {
     timer.scheduleWithFixedDelay(
-            () -> attempt(null, "plan upkeep", task), millis, millis, TimeUnit.MILLISECONDS);
+        () -> attempt(null, "plan upkeep", task), millis, millis, TimeUnit.MILLISECONDS);
   }
 }
