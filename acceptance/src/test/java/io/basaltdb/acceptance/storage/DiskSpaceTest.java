@@ -36,6 +36,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** What a table takes on disk follows what it holds. */
 class DiskSpaceTest {
   private static final int ROWS = 8000;
+  private static final int PASSES = 5;
   private static final int VALUE_BYTES = 1000;
   private static final long LIVE_BYTES = (long) ROWS * VALUE_BYTES;
   private static final byte[] COLUMN = toBytes("c");
@@ -57,38 +58,30 @@ class DiskSpaceTest {
     }
   }
 
+  /** One test, so that the three tables wait together for the server to find them idle. */
   @Test
-  void overwrittenDataGivesItsSpaceBackUnasked() throws Exception {
-    try (Table table = Stock.createTable(connection, "overwritten")) {
-      for (int pass = 0; pass < 6; pass++) {
-        fill(table, noise(pass));
+  void overwrittenDeletedAndExpiredDataGivesItsSpaceBackUnasked() throws Exception {
+    try (Table overwritten = Stock.createTable(connection, "overwritten");
+        Table deleted = Stock.createTable(connection, "deleted");
+        Table expired = Stock.createTable(connection, "expired");
+        Admin admin = connection.getAdmin()) {
+      for (Table table : List.of(overwritten, deleted, expired)) {
+        fill(table, noise(0));
+        awaitAtLeast(table, LIVE_BYTES / 2);
       }
-      awaitAtMost(table, 2 * LIVE_BYTES);
-      assertHolds(table, noise(5));
-    }
-  }
-
-  @Test
-  void deletedDataGivesItsSpaceBackUnasked() throws Exception {
-    try (Table table = Stock.createTable(connection, "deleted")) {
-      fill(table, noise(0));
-      awaitAtLeast(table, LIVE_BYTES / 2);
-      table.delete(
+      deleted.delete(
           IntStream.range(0, ROWS)
               .mapToObj(row -> new Delete(toBytes(row)))
               .collect(Collectors.toList()));
-      awaitAtMost(table, LIVE_BYTES / 4);
-    }
-  }
+      admin.modifyColumnFamily(expired.getName(), Stock.family().setTimeToLive(1).build());
+      for (int pass = 1; pass <= PASSES; pass++) {
+        fill(overwritten, noise(pass));
+      }
 
-  @Test
-  void expiredDataGivesItsSpaceBackUnasked() throws Exception {
-    try (Table table = Stock.createTable(connection, "expired");
-        Admin admin = connection.getAdmin()) {
-      fill(table, noise(0));
-      awaitAtLeast(table, LIVE_BYTES / 2);
-      admin.modifyColumnFamily(table.getName(), Stock.family().setTimeToLive(1).build());
-      awaitAtMost(table, LIVE_BYTES / 4);
+      awaitAtMost(overwritten, 2 * LIVE_BYTES);
+      awaitAtMost(deleted, LIVE_BYTES / 4);
+      awaitAtMost(expired, LIVE_BYTES / 4);
+      assertHolds(overwritten, noise(PASSES));
     }
   }
 
@@ -113,12 +106,12 @@ class DiskSpaceTest {
 
   private static void awaitAtMost(Table table, long bytes) throws Exception {
     Await.until(
-        "the table's files take at most " + bytes + " bytes", () -> fileBytes(table) <= bytes);
+        table.getName() + " takes at most " + bytes + " bytes", () -> fileBytes(table) <= bytes);
   }
 
   private static void awaitAtLeast(Table table, long bytes) throws Exception {
     Await.until(
-        "the table's files take at least " + bytes + " bytes", () -> fileBytes(table) >= bytes);
+        table.getName() + " takes at least " + bytes + " bytes", () -> fileBytes(table) >= bytes);
   }
 
   /** Measures the root itself, and not what the server reports. */

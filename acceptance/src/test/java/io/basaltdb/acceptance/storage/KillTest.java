@@ -91,8 +91,9 @@ class KillTest {
     ExecutorService threads = Executors.newFixedThreadPool(WRITERS);
     AtomicBoolean killed = new AtomicBoolean();
     Configuration configuration = Stock.configuration(server);
-    configuration.setInt("hbase.client.pause", 5);
-    configuration.setInt("hbase.client.retries.number", 8);
+    // Or else each writer would go on looking for the dead ZooKeeper for a minute.
+    configuration.setInt("zookeeper.recovery.retry", 1);
+    configuration.setInt("zookeeper.recovery.retry.intervalmill", 10);
     try (Connection connection = ConnectionFactory.createConnection(configuration)) {
       List<Future<?>> running = new ArrayList<>();
       for (CrashWriter writer : writers) {
@@ -103,6 +104,7 @@ class KillTest {
       Thread.sleep(random.nextInt(500));
       killed.set(true);
       server.kill();
+      threads.shutdownNow(); // Ends the retries.
       for (Future<?> writer : running) {
         writer.get(ChildProcess.PATIENCE.toMinutes(), MINUTES);
       }

@@ -11,6 +11,7 @@ final class SmallServer {
   static Server in(Path directory) {
     return Basalt.standalone(directory)
         .set("hbase.hregion.memstore.flush.size", 1 << 20)
+        .set("basalt.checkpoint.interval", 1000)
         .set("basalt.log.segment.size", 1 << 20);
   }
 }
