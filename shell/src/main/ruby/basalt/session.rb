@@ -102,7 +102,7 @@ module Basalt
       @worker.join
       raise failure if failure
     rescue Interrupt
-      @layout.note(' Cancelled. What the server had already been asked to do may still happen.')
+      @layout.note("\nCancelled. What the server had already been asked to do may still happen.")
       raise
     end
 

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The shell on a real pseudo-terminal, which util-linux's {@code script} provides. */
+/** The shell on a real pseudo-terminal, which util-linux's {@code script} provides. It has no size. */
 @EnabledOnOs(OS.LINUX)
 class ShellTerminalTest {
   private static final String UP_ARROW = "\u001bOA";
@@ -58,7 +58,7 @@ class ShellTerminalTest {
         shell.command().stream()
             .map(word -> "'" + word.replace("'", "'\\''") + "'")
             .collect(joining(" "));
-    shell.command("script", "-qfec", "stty cols 200 rows 50; exec " + quoted, "/dev/null");
+    shell.command("script", "-qfec", "exec " + quoted, "/dev/null");
     shell.environment().put("TERM", "xterm");
     shell.environment().put("SHELL", "/bin/sh");
     return ChildProcess.start(shell, directory.resolve("screen"));

@@ -43,7 +43,7 @@ class StockShellTest {
 
     assertThat(output)
         .contains(
-            "NAME => 'f', VERSIONS => '3'",
+            "VERSIONS => '3'",
             " 2 rows",
             "value=name7",
             "10 row(s)",

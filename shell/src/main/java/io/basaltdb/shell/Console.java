@@ -17,6 +17,7 @@ import org.jline.reader.EndOfFileException;
 import org.jline.reader.LineReader;
 import org.jline.reader.LineReaderBuilder;
 import org.jline.reader.ParsedLine;
+import org.jline.terminal.Size;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.TerminalBuilder;
 import org.jline.utils.AttributedString;
@@ -33,6 +34,10 @@ public final class Console implements AutoCloseable {
 
   Console() throws IOException {
     terminal = TerminalBuilder.builder().system(true).dumb(true).encoding(UTF_8).build();
+    if (terminal.getWidth() == 0 || terminal.getHeight() == 0) {
+      // As on some serial and container consoles, where JLine would find no room for a prompt.
+      terminal.setSize(new Size(80, 24));
+    }
     reader =
         LineReaderBuilder.builder()
             .terminal(terminal)
@@ -72,7 +77,7 @@ public final class Console implements AutoCloseable {
   }
 
   public int width() {
-    return terminal.getWidth() > 0 ? terminal.getWidth() : 80;
+    return terminal.getWidth();
   }
 
   /** Whether the terminal understands escape sequences. */
