@@ -140,9 +140,10 @@ final class MasterLoop implements CatalogKeeper {
       List<Runnable> replies = taken.stream().map(request -> request.applyTo(edit)).toList();
       List<Command> commands = Reconciler.plan(edit, servers.view());
       store.write(edit);
-      dispatcher.send(commands);
       announce.accept(edit.catalog());
+      // No server may act on a catalog that readers cannot see yet.
       catalog = edit.catalog();
+      dispatcher.send(commands);
       if (edit.changedRows().size() >= Reconciler.MAX_CHANGED_ROWS) {
         wakeUps.release();
       }

@@ -123,6 +123,23 @@ final class Membership {
       throws IOException, InterruptedException {
     CompletableFuture<Throwable> end = new CompletableFuture<>();
     tenureEnd = end;
+    try (Lease lease =
+        new Lease(
+            zooKeeper,
+            znodes.regionServer(name.toString()),
+            leaseDuration,
+            () -> end.complete(new FencedException("Its znode is gone.")))) {
+      // The name is used for one try only: a second could revive a znode that the master deleted.
+      // The znode comes before the log, as the janitor takes a log without one for a dead server's.
+      if (acquire(lease) && !leaving.isDone()) {
+        serveUnder(lease, end, onClosed);
+      }
+    }
+  }
+
+  private void serveUnder(
+      Lease lease, CompletableFuture<Throwable> end, Consumer<RowSource> onClosed)
+      throws IOException, InterruptedException {
     RegionHost host;
     try {
       host = RegionHost.start(options, root, dataDir, name.toString(), end::complete);
@@ -134,20 +151,11 @@ final class Membership {
       Thread.sleep(RETRY_MILLIS);
       return;
     }
-    Lease lease =
-        new Lease(
-            zooKeeper,
-            znodes.regionServer(name.toString()),
-            leaseDuration,
-            () -> end.complete(new FencedException("Its znode is gone.")));
     Tenure current = new Tenure(name, host, lease, onClosed, options.threads());
     tenure = current;
     try {
-      // The name is used for one try only: a second could revive a znode that the master deleted.
-      if (acquire(lease) && !leaving.isDone()) {
-        joined.complete(null);
-        finish(current, end.join());
-      }
+      joined.complete(null);
+      finish(current, end.join());
     } finally {
       tenure = null;
       current.abandon();

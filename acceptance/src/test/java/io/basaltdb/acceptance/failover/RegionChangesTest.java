@@ -13,8 +13,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.hbase.ServerName;
@@ -146,6 +151,21 @@ class RegionChangesTest {
 
     Stock.dropTable(loaded.connection, name);
     Await.until("the table's files have gone", () -> files.stream().noneMatch(Files::exists));
+  }
+
+  @Test
+  void tablesCreatedSideBySideKeepTheirFiles() throws Exception {
+    ExecutorService creators = Executors.newFixedThreadPool(8);
+    Callable<Table> create = () -> Stock.createTable(loaded.connection, "racing", "a", "b");
+    List<Future<Table>> created = creators.invokeAll(Collections.nCopies(16, create));
+    creators.shutdown();
+
+    for (Future<Table> table : created) {
+      TableName name = table.get().getName();
+      admin.disableTable(name);
+      admin.enableTable(name);
+      Stock.dropTable(loaded.connection, name);
+    }
   }
 
   @Test

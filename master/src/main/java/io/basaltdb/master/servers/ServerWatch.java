@@ -11,6 +11,7 @@ import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -154,21 +155,22 @@ public final class ServerWatch implements AutoCloseable {
 
   /** Those whose port refuses connections, or now belongs to a later run. */
   private synchronized List<ServerName> endedServers() {
-    Set<String> answeringAddresses = new HashSet<>();
+    Map<String, Long> answeringRuns = new HashMap<>();
     members.forEach(
         (name, member) -> {
           if (member.status.answering()) {
-            answeringAddresses.add(name.address());
+            answeringRuns.merge(name.address(), name.startCode(), Math::max);
           }
         });
-    return members.entrySet().stream()
-        .filter(
-            entry ->
-                entry.getValue().ended
-                    || (entry.getValue().failed
-                        && answeringAddresses.contains(entry.getKey().address())))
-        .map(Map.Entry::getKey)
-        .toList();
+    List<ServerName> ended = new ArrayList<>();
+    members.forEach(
+        (name, member) -> {
+          boolean succeeded = answeringRuns.getOrDefault(name.address(), 0L) > name.startCode();
+          if (member.ended || (member.failed && succeeded)) {
+            ended.add(name);
+          }
+        });
+    return ended;
   }
 
   private synchronized void update(List<ServerName> registered) {

@@ -2,10 +2,13 @@ package io.basaltdb.master.upkeep;
 
 import io.basaltdb.client.rpc.Futures;
 import io.basaltdb.master.catalog.Catalog;
+import io.basaltdb.master.catalog.CatalogEdit;
 import io.basaltdb.master.catalog.CatalogKeeper;
 import io.basaltdb.master.catalog.CatalogStore;
 import io.basaltdb.master.catalog.RegionEntry;
 import io.basaltdb.master.wire.CatalogWire.Phase;
+import io.basaltdb.proto.CallException;
+import io.basaltdb.proto.ErrorKind;
 import io.basaltdb.proto.ServerName;
 import io.basaltdb.server.zk.ZooKeeperDirectory;
 import io.basaltdb.store.checkpoint.Checkpoints;
@@ -47,7 +50,6 @@ public final class Janitor implements Chore.Task {
   private final Registry registry;
   private final long masterEpoch;
   private final Map<Long, Long> prunedBelowEpoch = new HashMap<>();
-  private Set<String> unownedLastPass = Set.of();
 
   /** Dropped regions stay in the root's listing for as long as their children use their files. */
   private Set<Long> forgotten = Set.of();
@@ -64,7 +66,8 @@ public final class Janitor implements Chore.Task {
   public void run() throws IOException {
     List<Long> stored = checkpoints.regionIds();
     Set<String> logs = fenceDeadLogs();
-    Catalog catalog = keeper.catalog();
+    // Asked of the loop, so that it is no older than any command that a server has seen.
+    Catalog catalog = Futures.await(keeper.submit(CatalogEdit::catalog));
     Map<Long, Optional<Descriptor>> needed = readNeeded(catalog);
     List<Descriptor> descriptors = needed.values().stream().flatMap(Optional::stream).toList();
     List<Long> dropped = stored.stream().filter(id -> !needed.containsKey(id)).toList();
@@ -83,34 +86,33 @@ public final class Janitor implements Chore.Task {
     keepLogsOfUnfinishedOpens(catalog, logs);
 
     if (!files.isEmpty() || !logs.isEmpty() || !forgotten.containsAll(dropped)) {
-      proveStillMaster();
+      confirm(dropped, logs);
       delete(files, dropped, logs);
     }
     forgotten = Set.copyOf(dropped);
     pruneEpochs(descriptors, stored);
   }
 
-  /** Returns the names of all fenced logs. A server is dead once two passes have missed it. */
+  /**
+   * Returns the names of all fenced logs. A server registers before it makes its log, and only
+   * once.
+   */
   private Set<String> fenceDeadLogs() throws IOException {
     List<Logs.Entry> logs = Logs.list(root);
     Set<String> owners = new HashSet<>();
     registry.regionServers().forEach(server -> owners.add(server.toString()));
-    Set<String> unowned = new HashSet<>();
+
     Set<String> fenced = new HashSet<>();
     for (Logs.Entry log : logs) {
       boolean owned =
           owners.contains(log.name())
               || CatalogStore.masterEpochOf(log.name()).orElse(-1) >= masterEpoch;
-      if (owned) {
-        continue;
-      }
-      unowned.add(log.name());
-      if (log.fenced() || unownedLastPass.contains(log.name())) {
+      if (!owned) {
         Logs.fence(root, log.name());
         fenced.add(log.name());
       }
     }
-    unownedLastPass = unowned;
+
     return fenced;
   }
 
@@ -148,10 +150,32 @@ public final class Janitor implements Chore.Task {
     }
   }
 
-  private void proveStillMaster() throws IOException {
+  /**
+   * Checks the verdicts against the newest catalog, in a write that only the active master can
+   * make.
+   */
+  private void confirm(List<Long> dropped, Set<String> logs) throws IOException {
+    Set<Long> doomed = Set.copyOf(dropped);
     Futures.await(
         keeper.submit(
             edit -> {
+              Catalog now = edit.catalog();
+              boolean wrong =
+                  doomed.stream().anyMatch(id -> id > now.header().getLastRegionId())
+                      || now.regions().values().stream()
+                          .anyMatch(
+                              region ->
+                                  doomed.contains(region.id())
+                                      || region.status().getParentsList().stream()
+                                          .anyMatch(doomed::contains)
+                                      || (region.phase() != Phase.CLOSED
+                                          && logs.contains(region.owner().toString())));
+              if (wrong) {
+                throw new CallException(
+                    ErrorKind.DO_NOT_RETRY,
+                    "The root holds a region or log that is newer than the catalog, or in use again");
+              }
+
               edit.changeHeader(next -> next.setJanitorPasses(next.getJanitorPasses() + 1));
               return true;
             }));

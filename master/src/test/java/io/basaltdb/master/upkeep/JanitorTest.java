@@ -55,6 +55,8 @@ class JanitorTest {
   private RegionHost host;
   private Catalog catalog;
   private Janitor janitor;
+  private long lastRegionId = 3;
+  private Runnable afterChange = () -> {};
 
   private final class Keeper implements CatalogKeeper {
     @Override
@@ -68,6 +70,7 @@ class JanitorTest {
         CatalogEdit edit = new CatalogEdit(catalog, Fixtures.NOW);
         T result = change.apply(edit);
         store.write(edit);
+        afterChange.run();
         return CompletableFuture.completedFuture(result);
       } catch (IOException e) {
         return CompletableFuture.failedFuture(e);
@@ -126,9 +129,9 @@ class JanitorTest {
 
   private void sweepWith(RegionEntry... regions) throws IOException {
     CatalogEdit edit = new CatalogEdit(Fixtures.founded(), Fixtures.NOW);
+    edit.changeHeader(next -> next.setLastRegionId(lastRegionId));
     List.of(regions).forEach(edit::put);
     catalog = edit.catalog();
-    janitor.run();
     janitor.run();
   }
 
@@ -165,6 +168,29 @@ class JanitorTest {
 
     sweepWith();
     assertThat(Logs.list(root)).containsExactly(new Logs.Entry("catalog-1", false));
+  }
+
+  @Test
+  void deletesNoRegionThatTheCatalogNeverHad() throws IOException {
+    lastRegionId = KEPT.id();
+
+    assertThatThrownBy(() -> sweepWith(KEPT)).hasMessageContaining("newer than the catalog");
+
+    assertIntact(OTHER);
+  }
+
+  @Test
+  void checksItsVerdictAgainstTheNewestCatalog() throws IOException {
+    afterChange =
+        () -> {
+          CatalogEdit edit = new CatalogEdit(catalog, Fixtures.NOW);
+          edit.put(OTHER);
+          catalog = edit.catalog();
+        };
+
+    assertThatThrownBy(() -> sweepWith(KEPT)).hasMessageContaining("in use again");
+
+    assertIntact(OTHER);
   }
 
   @Test

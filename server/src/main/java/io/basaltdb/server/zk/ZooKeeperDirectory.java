@@ -59,7 +59,13 @@ public final class ZooKeeperDirectory implements ClusterDirectory {
     return serversUnder(znodes.backupMasters());
   }
 
+  /** All that had registered before this call and still are, even if our ZooKeeper lags. */
   public List<ServerName> regionServers() throws IOException {
+    ifPresent(
+        () -> {
+          zooKeeper.getZookeeperClient().getZooKeeper().sync(znodes.regionServers());
+          return true;
+        });
     return serversUnder(znodes.regionServers());
   }
 
