@@ -125,7 +125,7 @@ final class Mutations {
               .setTimeRange(wire.getTimeRange())
               .build();
       return Condition.matching(
-          (source, row, mode) -> Gets.exists(source, get, mode, deadlineNanos));
+          (source, row, mode) -> Gets.firstTimestamp(source, get, mode, deadlineNanos));
     }
     if (!wire.hasFamily() || !wire.hasCompareType() || !wire.hasComparator()) {
       throw refusal("A condition needs a filter, or else a family, an operator and a value");

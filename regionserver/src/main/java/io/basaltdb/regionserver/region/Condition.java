@@ -4,12 +4,14 @@ import io.basaltdb.proto.wire.CommonWire.CompareType;
 import io.basaltdb.store.ReadMode;
 import io.basaltdb.store.RowSource;
 import java.io.IOException;
+import java.util.OptionalLong;
 
 /** What has to be true of a row for a write to it to happen. */
 public sealed interface Condition permits ColumnCondition, Condition.Matching {
   /** Any test of a row. It sees the writes in flight, and may be run more than once. */
   interface RowTest {
-    boolean test(RowSource source, byte[] row, ReadMode mode) throws IOException;
+    /** If the row passes, the timestamp of the first cell that does. */
+    OptionalLong test(RowSource source, byte[] row, ReadMode mode) throws IOException;
   }
 
   record Matching(RowTest test) implements Condition {}

@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** One row as it will be when the edits in flight for it have been applied. */
@@ -52,7 +53,7 @@ final class PendingView implements RowSource {
     throw new UnsupportedOperationException("A write reads only its own row");
   }
 
-  boolean passes(Condition.RowTest test) throws IOException {
+  OptionalLong passes(Condition.RowTest test) throws IOException {
     return test.test(this, row, mode);
   }
 

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,17 +70,26 @@ final class Resolution {
 
   private boolean holds(Condition condition) throws IOException {
     if (!(condition instanceof ColumnCondition column)) {
-      return view.passes(((Condition.Matching) condition).test());
+      OptionalLong matched = view.passes(((Condition.Matching) condition).test());
+      matched.ifPresent(this::liftPutsTo);
+      return matched.isPresent();
     }
     CellView wanted =
         CellView.of(row, column.family, column.qualifier, 0, CellType.PUT, CellView.NO_BYTES);
     CellView stored =
         view.newest(List.of(wanted), column.minTimestamp, column.maxTimestampExclusive, false)
             .get(0);
-    if (stored != null && stored.timestamp > nowMillis) {
-      putTimestamp = stored.timestamp;
+    if (stored != null) {
+      liftPutsTo(stored.timestamp);
     }
     return column.holdsFor(stored);
+  }
+
+  /** A conditional Put is never older than the cell that was checked. */
+  private void liftPutsTo(long checkedTimestamp) {
+    if (checkedTimestamp > nowMillis) {
+      putTimestamp = checkedTimestamp;
+    }
   }
 
   private void resolvePut(Mutation put) {

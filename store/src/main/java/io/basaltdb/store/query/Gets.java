@@ -8,6 +8,7 @@ import io.basaltdb.store.ReadMode;
 import io.basaltdb.store.RowSource;
 import io.basaltdb.store.WouldBlockException;
 import java.io.IOException;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,10 +28,18 @@ public final class Gets {
   /** Whether the Get would return any cell. */
   public static boolean exists(RowSource source, Get get, ReadMode mode, long deadlineNanos)
       throws IOException {
-    return run(source, get, mode, deadlineNanos, null);
+    return firstTimestamp(source, get, mode, deadlineNanos).isPresent();
   }
 
-  private static boolean run(
+  /** The timestamp of the first cell that the Get would return. */
+  public static OptionalLong firstTimestamp(
+      RowSource source, Get get, ReadMode mode, long deadlineNanos) throws IOException {
+    CellView first = run(source, get, mode, deadlineNanos, null);
+    return first == null ? OptionalLong.empty() : OptionalLong.of(first.timestamp);
+  }
+
+  /** With no sink, stops at the first cell and returns it, for its timestamp alone. */
+  private static @Nullable CellView run(
       RowSource source, Get get, ReadMode mode, long deadlineNanos, @Nullable ResultSink sink)
       throws IOException {
     byte[] row = checkedRow(get);
@@ -40,10 +49,10 @@ public final class Gets {
         new RowSelector(
             query, false, sink != null, mode, pace, () -> source.row(row, query.scope(), mode))) {
       if (!selector.nextRow()) {
-        return false;
+        return null;
       }
       long startBytes = sink == null ? 0 : sink.sizeBytes();
-      boolean found = false;
+
       for (CellView cell; (cell = selector.next()) != null; ) {
         if (cell == Pace.TICK) {
           if (mode == ReadMode.CACHED && pace.tooLongForEventLoop()) {
@@ -51,14 +60,14 @@ public final class Gets {
           }
           pace.checkDeadline();
         } else if (sink == null) {
-          return true;
+          return cell;
         } else {
-          found = true;
+
           sink.add(cell);
           RowSelector.checkRowSize(row, sink.sizeBytes() - startBytes);
         }
       }
-      return found;
+      return null;
     }
   }
 
