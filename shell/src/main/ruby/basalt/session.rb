@@ -19,6 +19,8 @@ module Basalt
       0
     rescue SystemExit => e
       e.status
+    rescue Errno::EPIPE
+      141 # The reader has left, as head does. This is what dying of SIGPIPE would give.
     end
 
     private
@@ -26,7 +28,7 @@ module Basalt
     def run_file(path)
       file = File.open(path, 'rb')
       run_input(ScriptInput.new(file, path))
-    rescue SystemCallError => e
+    rescue Errno::ENOENT, Errno::EACCES, Errno::EISDIR => e
       $stderr.puts("Cannot read the script #{path}: #{e.class.new.message}.")
       exit 1
     ensure
@@ -50,6 +52,8 @@ module Basalt
         break unless read_statement(input, code)
 
         cancellable { @workspace.evaluate(code, input.name, first_line) } unless code.match?(/\A\s*(#.*)?\s*\z/)
+      rescue Errno::EPIPE
+        raise
       rescue Interrupt
         exit 130 unless @console
         break unless input.interactive?
