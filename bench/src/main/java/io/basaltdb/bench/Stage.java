@@ -31,7 +31,8 @@ enum Stage {
       "small-cache"),
   OVERWRITE("overwrite"),
   HDFS("hdfs"),
-  START("start");
+  START("start"),
+  JOB("job");
 
   private final String groups;
 

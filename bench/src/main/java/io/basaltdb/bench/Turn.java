@@ -73,6 +73,11 @@ final class Turn {
         case MAIN -> runMain(server.start());
         case OVERWRITE -> drive(OverwriteSuite.class, STOCK_CLASS_PATH, server.start());
         case HDFS -> runOnHdfs(server);
+        case JOB ->
+            drive(
+                contender == Contender.BASALT ? JobSuite.Own.class : JobSuite.Stock.class,
+                STOCK_CLASS_PATH,
+                server.start());
       }
     } catch (IllegalStateException | URISyntaxException e) {
       e.printStackTrace();
