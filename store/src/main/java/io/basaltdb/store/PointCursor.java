@@ -25,6 +25,9 @@ final class PointCursor extends HeadCursor {
    */
   void load(List<Edit> pending, StoreWriter writer, FoldQueue folds) throws IOException {
     byte[] key = KeySpace.HEADS.start(row);
+    if (!pending.isEmpty()) {
+      view.lookAheadTo(pending.get(pending.size() - 1).moment());
+    }
     if (families.length > 1) {
       view.pin();
     }

@@ -25,7 +25,7 @@ final class ReadView implements AutoCloseable {
   private final Database database;
   private final StoreWriter writer;
   private final boolean cacheBlocks;
-  private final long wallMoment;
+  private long leastNow;
   private ReadMode mode;
   private Timeline timeline;
   private long writeCount;
@@ -42,7 +42,7 @@ final class ReadView implements AutoCloseable {
     this.writer = writer;
     this.mode = mode;
     this.cacheBlocks = cacheBlocks;
-    wallMoment = Moments.startOf(database.resources().wallClockMillis());
+    leastNow = Moments.startOf(database.resources().wallClockMillis());
     writeCount = writer.writeCount();
     timeline = writer.timeline();
   }
@@ -82,7 +82,12 @@ final class ReadView implements AutoCloseable {
 
   /** The moment that decides what has expired. */
   long now() {
-    return Math.max(wallMoment, timeline.moment());
+    return Math.max(leastNow, timeline.moment());
+  }
+
+  /** Reads as of no earlier than this moment. */
+  void lookAheadTo(long moment) {
+    leastNow = Math.max(leastNow, moment);
   }
 
   /** How many writes the view has seen or made. If that is all of them, it is up to date. */
