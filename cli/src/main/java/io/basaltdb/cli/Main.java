@@ -22,6 +22,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
       ZooKeeperCommand.class,
       MasterCommand.class,
       RegionServerCommand.class,
+      BackupCommand.class,
+      RestoreCommand.class,
       ClasspathCommand.class,
       VersionCommand.class,
       HeapCommand.class

@@ -90,7 +90,7 @@ public final class Master implements AutoCloseable {
       resources.push(metaReads);
       rpc.register(metaReads.rpc());
       rpc.register(meta.adminService());
-      rpc.register(MasterService.create(master::active, self, directory));
+      rpc.register(MasterService.create(master::active, self, directory, root.toString()));
       rpc.register(ClientMetaService.create(directory));
       rpc.start();
       new Thread(master::run, "master").start();

@@ -9,6 +9,7 @@ import io.basaltdb.master.upkeep.AutoBalancer;
 import io.basaltdb.master.upkeep.AutoSplitter;
 import io.basaltdb.master.upkeep.Chore;
 import io.basaltdb.master.upkeep.Janitor;
+import io.basaltdb.master.upkeep.SnapshotTaker;
 import io.basaltdb.proto.ServerName;
 import io.basaltdb.server.Settings;
 import io.basaltdb.wal.FencedException;
@@ -34,6 +35,7 @@ import org.slf4j.LoggerFactory;
 final class Term {
   private static final Logger LOG = LoggerFactory.getLogger(Term.class);
   private static final Duration CONFIRM_PERIOD = Duration.ofMillis(500);
+  private static final Duration SNAPSHOT_PERIOD = Duration.ofMillis(100);
   private static final Duration PLANNING_PERIOD = Duration.ofSeconds(2);
 
   /** What all of a process's terms share. */
@@ -128,6 +130,9 @@ final class Term {
             "janitor",
             options.janitorPeriod(),
             new Janitor(seat.root(), master.keeper(), seat.registry(), epoch)));
+    chores.add(
+        Chore.start(
+            "snapshot-taker", SNAPSHOT_PERIOD, new SnapshotTaker(seat.root(), master.keeper())));
     if (seat.root().remote()) {
       ServerWatch servers = master.servers();
       chores.add(

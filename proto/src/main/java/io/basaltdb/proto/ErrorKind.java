@@ -21,6 +21,7 @@ public enum ErrorKind {
   UNKNOWN_REGION(".UnknownRegionException", Retry.NO),
   DO_NOT_RETRY_REGION(".client.DoNotRetryRegionException", Retry.NO),
   MERGE_REGION(".exceptions.MergeRegionException", Retry.NO),
+  SNAPSHOT_CREATION(".snapshot.SnapshotCreationException", Retry.NO),
   SNAPSHOT_EXISTS(".snapshot.SnapshotExistsException", Retry.NO),
   SNAPSHOT_DOES_NOT_EXIST(".snapshot.SnapshotDoesNotExistException", Retry.NO),
   ACCESS_DENIED(".security.AccessDeniedException", Retry.NO),

@@ -1,6 +1,5 @@
 package io.basaltdb.wal;
 
-import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -43,15 +42,7 @@ final class HdfsRoot implements RootDirectory {
   static RootDirectory connect(String location, Map<String, String> overrides) throws IOException {
     Configuration configuration = new HdfsConfiguration();
     configuration.addResource(tunedDefaults());
-    String directory = System.getenv("HADOOP_CONF_DIR");
-    if (directory != null && !directory.isBlank()) {
-      for (String name : List.of("core-site.xml", "hdfs-site.xml")) {
-        File file = new File(directory, name);
-        if (file.isFile()) {
-          configuration.addResource(file.toURI().toURL());
-        }
-      }
-    }
+    HadoopSite.addTo(configuration);
     overrides.forEach(configuration::set);
     Path base = new Path(location);
     URI uri = base.toUri();

@@ -60,7 +60,8 @@ class MasterFaultsTest {
     DISABLE_AND_DROP(MasterFaultsTest::drop),
     SPLIT(MasterFaultsTest::split),
     MERGE(MasterFaultsTest::merge),
-    MOVE(MasterFaultsTest::move);
+    MOVE(MasterFaultsTest::move),
+    SNAPSHOT_AND_CLONE(MasterFaultsTest::snapshot);
 
     private final Callable<Trial> trial;
 
@@ -244,6 +245,21 @@ class MasterFaultsTest {
         () -> {
           assertThat(admin.getRegions(to)).contains(from.getRegion());
           assertThat(admin.getRegions(from.getServerName())).doesNotContain(from.getRegion());
+        });
+  }
+
+  private static Trial snapshot() throws IOException {
+    TableName clone = Stock.uniqueName("clone");
+    Get latest = new Get(toBytes("!" + clone));
+    loaded.table.put(new Put(latest.getRow()).addColumn(Stock.FAMILY, Stock.FAMILY, Stock.FAMILY));
+    return new Trial(
+        () -> {
+          admin.snapshot(clone.getNameAsString(), busy);
+          admin.cloneSnapshot(clone.getNameAsString(), clone);
+        },
+        () -> {
+          assertThat(loaded.connection.getTable(clone).exists(latest)).isTrue();
+          Stock.dropTable(loaded.connection, clone);
         });
   }
 

@@ -264,6 +264,42 @@ class AdminParityTest {
   }
 
   @Test
+  void snapshots() throws IOException {
+    TableName name = Stock.uniqueName("pictured");
+    TableName clone = Stock.uniqueName("clone");
+    String snapshot = name + "_snapshot";
+    Pattern ours = Pattern.compile(snapshot);
+    compare(
+        on -> {
+          on.act("take of absent", () -> on.admin.snapshot(snapshot, name));
+          on.act("delete absent", () -> on.admin.deleteSnapshot(snapshot));
+          on.act("clone absent", () -> on.admin.cloneSnapshot(snapshot, clone));
+          on.act("create", () -> on.admin.createTable(table(name).build(), keys("m")));
+          on.put(name, Stock.FAMILY);
+          on.act("take", () -> on.admin.snapshot(snapshot, name));
+          on.act("take again", () -> on.admin.snapshot(snapshot, name));
+          on.ask(
+              "list",
+              () ->
+                  on.admin.listSnapshots(ours).stream()
+                      .map(s -> s.getTableName() + " " + s.getType())
+                      .toList());
+          on.act("clone onto a table", () -> on.admin.cloneSnapshot(snapshot, name));
+          on.act("restore enabled", () -> on.admin.restoreSnapshot(snapshot, false));
+          on.act("clone", () -> on.admin.cloneSnapshot(snapshot, clone));
+          on.state(clone);
+          on.get(clone);
+          on.act("disable", () -> on.admin.disableTable(name));
+          on.act("restore", () -> on.admin.restoreSnapshot(snapshot, false));
+          on.state(name);
+          on.act("delete", () -> on.admin.deleteSnapshot(snapshot));
+          on.ask("list", () -> on.admin.listSnapshots(ours));
+          on.act("drop", () -> on.admin.deleteTable(name));
+          on.act("drop clone", () -> Stock.dropTable(on.connection, clone));
+        });
+  }
+
+  @Test
   void splitsAndMerges() throws IOException {
     TableName name = Stock.uniqueName("reshape");
     compare(

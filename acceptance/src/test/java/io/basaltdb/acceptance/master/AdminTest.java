@@ -84,7 +84,6 @@ class AdminTest {
 
     assertThat(admin.getDescriptor(name)).isEqualTo(before);
     assertThat(admin.listTableNames(Pattern.compile("default:lacks_.*"))).containsExactly(name);
-    assertThatThrownBy(() -> admin.snapshot("copy", name)).hasMessageContaining("no snapshots");
   }
 
   @Test

@@ -17,15 +17,6 @@ import java.util.function.LongFunction;
 
 /** HBase's MasterService, and the shapes that its methods come in. */
 public final class MasterService {
-  private static final List<String> SNAPSHOT_METHODS =
-      List.of(
-          "Snapshot",
-          "IsSnapshotDone",
-          "GetCompletedSnapshots",
-          "DeleteSnapshot",
-          "RestoreSnapshot",
-          "IsRestoreSnapshotDone");
-
   interface Method<R, T> {
     T apply(AdminContext master, R request) throws IOException;
   }
@@ -38,7 +29,10 @@ public final class MasterService {
   }
 
   public static RpcService create(
-      AdminContext.Source source, ServerName self, ClusterDirectory directory) {
+      AdminContext.Source source,
+      ServerName self,
+      ClusterDirectory directory,
+      String rootLocation) {
     MasterService service = new MasterService(source);
     service.rpc.quick(
         "IsMasterRunning",
@@ -56,7 +50,7 @@ public final class MasterService {
     ListingCalls.register(service);
     RegionCalls.register(service);
     StatusCalls.register(service, self, directory);
-    SNAPSHOT_METHODS.forEach(method -> service.rpc.refuse(method, "Basalt has no snapshots"));
+    SnapshotCalls.register(service, rootLocation);
     for (String method : List.of("Shutdown", "StopMaster")) {
       service.rpc.refuse(method, "A Basalt process is stopped with SIGTERM, not by a client");
     }

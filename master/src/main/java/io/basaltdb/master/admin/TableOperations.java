@@ -5,6 +5,7 @@ import io.basaltdb.master.catalog.Catalog;
 import io.basaltdb.master.catalog.CatalogEdit;
 import io.basaltdb.master.catalog.RegionEntry;
 import io.basaltdb.master.catalog.TableEntry;
+import io.basaltdb.master.wire.CatalogWire.Snapshot;
 import io.basaltdb.proto.CallException;
 import io.basaltdb.proto.ErrorKind;
 import io.basaltdb.proto.FamilySchema;
@@ -34,11 +35,7 @@ public final class TableOperations {
   public static Operation create(TableSchema schema, List<ByteString> splitKeys) {
     return edit -> {
       TableName name = schema.name();
-      edit.catalog().namespace(name.namespace());
-      SchemaChecks.check(schema);
-      if (name.equals(TableName.META) || edit.catalog().findTable(name).isPresent()) {
-        throw new CallException(ErrorKind.TABLE_EXISTS, name.toString());
-      }
+      checkNew(edit.catalog(), schema);
       edit.put(TableEntry.create(schema));
       addRegions(edit, name, sorted(splitKeys));
       return Operation.onTable("create", name);
@@ -135,20 +132,33 @@ public final class TableOperations {
               "Table %s has no family %s".formatted(name, Printable.of(family)));
         }
       }
-      long procedureId = edit.catalog().header().getLastProcedureId();
-      edit.catalog().regionsOf(name).stream()
-          .filter(RegionEntry::serving)
-          .forEach(region -> edit.put(region.flushingFor(procedureId)));
+      requestFlush(edit, name);
       return Operation.onTable("flush", name);
     };
   }
 
-  static TableEntry enabled(Catalog catalog, TableName name) throws CallException {
+  static void requestFlush(CatalogEdit edit, TableName name) {
+    long procedureId = edit.catalog().header().getLastProcedureId();
+    edit.catalog().regionsOf(name).stream()
+        .filter(RegionEntry::serving)
+        .forEach(region -> edit.put(region.flushingFor(procedureId)));
+  }
+
+  private static TableEntry enabled(Catalog catalog, TableName name) throws CallException {
     TableEntry table = idle(catalog, name);
     if (!table.online()) {
       throw new CallException(ErrorKind.TABLE_NOT_ENABLED, name + " is disabled");
     }
     return table;
+  }
+
+  static void checkNew(Catalog catalog, TableSchema schema) throws CallException {
+    TableName name = schema.name();
+    catalog.namespace(name.namespace());
+    SchemaChecks.check(schema);
+    if (name.equals(TableName.META) || catalog.findTable(name).isPresent()) {
+      throw new CallException(ErrorKind.TABLE_EXISTS, name.toString());
+    }
   }
 
   static void checkSplitKey(ByteString key) throws CallException {
@@ -171,7 +181,7 @@ public final class TableOperations {
     };
   }
 
-  private static TableEntry disabled(Catalog catalog, TableName name) throws CallException {
+  static TableEntry disabled(Catalog catalog, TableName name) throws CallException {
     TableEntry table = idle(catalog, name);
     if (table.online()) {
       throw new CallException(
@@ -180,8 +190,8 @@ public final class TableOperations {
     return table;
   }
 
-  /** While a table is being enabled or disabled, clients are told to ask again. */
-  private static TableEntry idle(Catalog catalog, TableName name) throws CallException {
+  /** While a table is changing state or having a snapshot taken, clients are told to ask again. */
+  static TableEntry idle(Catalog catalog, TableName name) throws CallException {
     if (name.equals(TableName.META)) {
       throw new CallException(
           ErrorKind.CONSTRAINT, "hbase:meta is a view of the catalog and cannot be changed");
@@ -190,6 +200,10 @@ public final class TableOperations {
     if (table.changingState()) {
       throw new CallException(
           ErrorKind.PLEASE_HOLD, "Table %s is still %s".formatted(name, table.state()));
+    }
+    if (catalog.snapshotsIn(Snapshot.State.TAKING).stream()
+        .anyMatch(snapshot -> snapshot.getDescription().getTable().equals(name.toString()))) {
+      throw new CallException(ErrorKind.PLEASE_HOLD, "A snapshot of " + name + " is being taken");
     }
     return table;
   }

@@ -3,6 +3,7 @@ package io.basaltdb.master.catalog;
 import com.google.protobuf.ByteString;
 import io.basaltdb.master.wire.CatalogWire.Header;
 import io.basaltdb.master.wire.CatalogWire.Procedure;
+import io.basaltdb.master.wire.CatalogWire.Snapshot;
 import io.basaltdb.proto.CallException;
 import io.basaltdb.proto.ErrorKind;
 import io.basaltdb.proto.MetaOrder;
@@ -12,6 +13,7 @@ import io.basaltdb.proto.TableName;
 import io.basaltdb.proto.wire.CommonWire.NamespaceDescriptor;
 import io.basaltdb.proto.wire.CommonWire.RegionSpecifier;
 import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
 import org.pcollections.TreePMap;
 
@@ -29,7 +31,8 @@ public record Catalog(
     TreePMap<String, NamespaceDescriptor> namespaces,
     TreePMap<ByteString, TableEntry> tables,
     TreePMap<ByteString, RegionEntry> regions,
-    TreePMap<Long, Procedure> procedures) {
+    TreePMap<Long, Procedure> procedures,
+    TreePMap<String, Snapshot> snapshots) {
 
   /** What a root directory holds before its first master has written to it. */
   public static final Catalog BLANK =
@@ -38,6 +41,7 @@ public record Catalog(
           TreePMap.empty(),
           TreePMap.empty(MetaOrder.OF_BYTE_STRINGS),
           TreePMap.empty(MetaOrder.OF_BYTE_STRINGS),
+          TreePMap.empty(),
           TreePMap.empty());
 
   public Optional<TableEntry> findTable(TableName name) {
@@ -52,6 +56,19 @@ public record Catalog(
   public NamespaceDescriptor namespace(String name) throws CallException {
     return Optional.ofNullable(namespaces.get(name))
         .orElseThrow(() -> new CallException(ErrorKind.NAMESPACE_NOT_FOUND, name));
+  }
+
+  public Snapshot completeSnapshot(String name) throws CallException {
+    return Optional.ofNullable(snapshots.get(name))
+        .filter(snapshot -> snapshot.getState() == Snapshot.State.COMPLETE)
+        .orElseThrow(
+            () ->
+                new CallException(
+                    ErrorKind.SNAPSHOT_DOES_NOT_EXIST, "There is no snapshot '" + name + "'"));
+  }
+
+  public List<Snapshot> snapshotsIn(Snapshot.State state) {
+    return snapshots.values().stream().filter(snapshot -> snapshot.getState() == state).toList();
   }
 
   public Optional<RegionEntry> findRegion(ByteString name) {

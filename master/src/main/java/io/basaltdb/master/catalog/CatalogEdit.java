@@ -4,6 +4,7 @@ import com.google.protobuf.ByteString;
 import io.basaltdb.master.wire.CatalogWire;
 import io.basaltdb.master.wire.CatalogWire.Header;
 import io.basaltdb.master.wire.CatalogWire.Procedure;
+import io.basaltdb.master.wire.CatalogWire.Snapshot;
 import io.basaltdb.proto.RegionInfo;
 import io.basaltdb.proto.TableName;
 import io.basaltdb.proto.wire.CommonWire.NamespaceDescriptor;
@@ -32,6 +33,7 @@ public final class CatalogEdit {
   private TreePMap<ByteString, TableEntry> tables;
   private TreePMap<ByteString, RegionEntry> regions;
   private TreePMap<Long, Procedure> procedures;
+  private TreePMap<String, Snapshot> snapshots;
 
   public CatalogEdit(Catalog base, long nowMillis) {
     this.nowMillis = nowMillis;
@@ -40,6 +42,7 @@ public final class CatalogEdit {
     tables = base.tables();
     regions = base.regions();
     procedures = base.procedures();
+    snapshots = base.snapshots();
   }
 
   /** The first write to a blank catalog. */
@@ -68,6 +71,7 @@ public final class CatalogEdit {
         case TABLE -> edit.put(TableEntry.fromWire(row.getTable()));
         case REGION -> edit.put(RegionEntry.fromWire(row.getRegion()));
         case PROCEDURE -> edit.put(row.getProcedure());
+        case SNAPSHOT -> edit.put(row.getSnapshot());
         case KIND_NOT_SET -> throw new IOException("The catalog has a row of an unknown kind");
       }
       edit.changedRows.clear();
@@ -77,7 +81,7 @@ public final class CatalogEdit {
 
   /** The catalog with the changes so far. */
   public Catalog catalog() {
-    return new Catalog(header, namespaces, tables, regions, procedures);
+    return new Catalog(header, namespaces, tables, regions, procedures, snapshots);
   }
 
   public long nowMillis() {
@@ -97,6 +101,7 @@ public final class CatalogEdit {
     tables = later.tables;
     regions = later.regions;
     procedures = later.procedures;
+    snapshots = later.snapshots;
   }
 
   public void changeHeader(UnaryOperator<Header.Builder> change) {
@@ -115,9 +120,13 @@ public final class CatalogEdit {
   }
 
   /** Clients expect an id near the clock, and above those of the regions that it replaces. */
-  public RegionInfo newRegion(TableName table, ByteString startKey, ByteString endKey) {
+  public long nextRegionId() {
     changeHeader(next -> next.setLastRegionId(Math.max(nowMillis, next.getLastRegionId() + 1)));
-    return new RegionInfo(table, startKey, endKey, header.getLastRegionId());
+    return header.getLastRegionId();
+  }
+
+  public RegionInfo newRegion(TableName table, ByteString startKey, ByteString endKey) {
+    return new RegionInfo(table, startKey, endKey, nextRegionId());
   }
 
   public void put(NamespaceDescriptor namespace) {
@@ -138,6 +147,16 @@ public final class CatalogEdit {
   public void put(Procedure procedure) {
     procedures = procedures.plus(procedure.getId(), procedure);
     store(key(procedure), row().setProcedure(procedure));
+  }
+
+  public void put(Snapshot snapshot) {
+    snapshots = snapshots.plus(snapshot.getDescription().getName(), snapshot);
+    store(key(snapshot), row().setSnapshot(snapshot));
+  }
+
+  public void remove(Snapshot snapshot) {
+    snapshots = snapshots.minus(snapshot.getDescription().getName());
+    changedRows.put(key(snapshot), Optional.empty());
   }
 
   public void remove(NamespaceDescriptor namespace) {
@@ -178,6 +197,10 @@ public final class CatalogEdit {
 
   private static String key(RegionEntry region) {
     return "region/" + region.id();
+  }
+
+  private static String key(Snapshot snapshot) {
+    return "snapshot/" + snapshot.getDescription().getName();
   }
 
   private static String key(Procedure procedure) {

@@ -40,6 +40,11 @@ public record RegionEntry(RegionInfo info, @Nullable ServerName server, RegionSt
     return new RegionEntry(info, home, RegionStatus.newBuilder().addAllParents(parents).build());
   }
 
+  /** A region that starts from a part of a snapshot. */
+  public static RegionEntry cloned(RegionInfo info, long frozenId) {
+    return new RegionEntry(info, null, RegionStatus.newBuilder().addParents(frozenId).build());
+  }
+
   public long id() {
     return info.regionId();
   }

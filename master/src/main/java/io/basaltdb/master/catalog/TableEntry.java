@@ -53,7 +53,7 @@ public record TableEntry(
     return new TableEntry(newSchema, state, schemaVersion + 1, Map.copyOf(ids), lastId);
   }
 
-  static TableEntry fromWire(CatalogWire.Table wire) {
+  public static TableEntry fromWire(CatalogWire.Table wire) {
     TableSchema schema = TableSchema.fromWire(wire.getSchema());
     Map<ByteString, Integer> ids = new HashMap<>();
     for (int i = 0; i < schema.families().size(); i++) {
@@ -63,7 +63,7 @@ public record TableEntry(
         schema, wire.getState(), wire.getSchemaVersion(), Map.copyOf(ids), wire.getLastFamilyId());
   }
 
-  CatalogWire.Table toWire() {
+  public CatalogWire.Table toWire() {
     return CatalogWire.Table.newBuilder()
         .setSchema(schema.toWire())
         .setState(state)

@@ -31,7 +31,9 @@ public final class Completions {
     }
     for (Procedure procedure : edit.catalog().procedures().values()) {
       if (!procedure.hasFinishedMillis()) {
-        finishIfDone(edit, procedure);
+        if (!procedure.hasSnapshot()) {
+          finishIfDone(edit, procedure);
+        }
       } else if (edit.nowMillis() > procedure.getFinishedMillis() + RESULT_LIFETIME_MILLIS
           || edit.catalog().procedures().size() > MAX_PROCEDURES) {
         edit.remove(procedure);

@@ -7,6 +7,7 @@ import io.basaltdb.master.catalog.CatalogKeeper;
 import io.basaltdb.master.catalog.CatalogStore;
 import io.basaltdb.master.catalog.RegionEntry;
 import io.basaltdb.master.wire.CatalogWire.Phase;
+import io.basaltdb.master.wire.CatalogWire.Snapshot;
 import io.basaltdb.proto.CallException;
 import io.basaltdb.proto.ErrorKind;
 import io.basaltdb.proto.ServerName;
@@ -33,6 +34,9 @@ import org.slf4j.LoggerFactory;
  * listed is known to that catalog or dead. Any later descriptor lists only files that a descriptor
  * it read lists, or files too new to be candidates. And it writes to the catalog before it deletes,
  * which fails if another master has taken over and the catalog it used was stale.
+ *
+ * <p>A snapshot copies descriptors that may be older than those a pass reads, so a pass deletes
+ * nothing if one is being taken at any time during it.
  *
  * <p>Threads: its chore's.
  */
@@ -68,6 +72,9 @@ public final class Janitor implements Chore.Task {
     Set<String> logs = fenceDeadLogs();
     // Asked of the loop, so that it is no older than any command that a server has seen.
     Catalog catalog = Futures.await(keeper.submit(CatalogEdit::catalog));
+    if (!catalog.snapshotsIn(Snapshot.State.TAKING).isEmpty()) {
+      return;
+    }
     Map<Long, Optional<Descriptor>> needed = readNeeded(catalog);
     List<Descriptor> descriptors = needed.values().stream().flatMap(Optional::stream).toList();
     List<Long> dropped = stored.stream().filter(id -> !needed.containsKey(id)).toList();
@@ -86,7 +93,9 @@ public final class Janitor implements Chore.Task {
     keepLogsOfUnfinishedOpens(catalog, logs);
 
     if (!files.isEmpty() || !logs.isEmpty() || !forgotten.containsAll(dropped)) {
-      confirm(dropped, logs);
+      if (!confirm(catalog, dropped, logs)) {
+        return;
+      }
       delete(files, dropped, logs);
     }
     forgotten = Set.copyOf(dropped);
@@ -116,7 +125,7 @@ public final class Janitor implements Chore.Task {
     return fenced;
   }
 
-  /** The newest descriptor of each region in the catalog, each pinned parent, and the catalog. */
+  /** The newest descriptor of each region, pinned parent and snapshot part, and of the catalog. */
   private Map<Long, Optional<Descriptor>> readNeeded(Catalog catalog) throws IOException {
     Map<Long, Optional<Descriptor>> needed = new HashMap<>();
     needed.put(CatalogStore.REGION_ID, read(CatalogStore.REGION_ID, true));
@@ -124,6 +133,13 @@ public final class Janitor implements Chore.Task {
       needed.put(region.id(), read(region.id(), region.status().hasOpenedMillis()));
       for (long parent : region.status().getParentsList()) {
         needed.put(parent, read(parent, true));
+      }
+    }
+    for (Snapshot snapshot : catalog.snapshots().values()) {
+      for (Snapshot.Part part : snapshot.getPartsList()) {
+        needed.put(
+            part.getFrozenId(),
+            read(part.getFrozenId(), snapshot.getState() == Snapshot.State.COMPLETE));
       }
     }
     return needed;
@@ -154,12 +170,15 @@ public final class Janitor implements Chore.Task {
    * Checks the verdicts against the newest catalog, in a write that only the active master can
    * make.
    */
-  private void confirm(List<Long> dropped, Set<String> logs) throws IOException {
+  private boolean confirm(Catalog judged, List<Long> dropped, Set<String> logs) throws IOException {
     Set<Long> doomed = Set.copyOf(dropped);
-    Futures.await(
+    return Futures.await(
         keeper.submit(
             edit -> {
               Catalog now = edit.catalog();
+              if (now.header().getSnapshotsBegun() != judged.header().getSnapshotsBegun()) {
+                return false;
+              }
               boolean wrong =
                   doomed.stream().anyMatch(id -> id > now.header().getLastRegionId())
                       || now.regions().values().stream()

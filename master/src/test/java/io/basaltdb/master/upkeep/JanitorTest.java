@@ -194,6 +194,20 @@ class JanitorTest {
   }
 
   @Test
+  void deletesNothingIfASnapshotBeginsDuringItsPass() throws IOException {
+    afterChange =
+        () -> {
+          CatalogEdit edit = new CatalogEdit(catalog, Fixtures.NOW);
+          edit.changeHeader(next -> next.setSnapshotsBegun(next.getSnapshotsBegun() + 1));
+          catalog = edit.catalog();
+        };
+
+    sweepWith(KEPT);
+
+    assertIntact(OTHER);
+  }
+
+  @Test
   void deletesNothingWhenADescriptorIsMissing() throws IOException {
     assertThatThrownBy(() -> sweepWith(KEPT, serving(3))).hasMessageContaining("no descriptor");
 

@@ -4,6 +4,7 @@ import io.basaltdb.wal.FencedException;
 import io.basaltdb.wal.RootDirectory;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -76,6 +77,46 @@ public final class Checkpoints {
       }
     }
     return Optional.empty();
+  }
+
+  /**
+   * Stores a checkpoint under a new id that nobody serves, so that it never changes and can be any
+   * region's parent. Its files must be in the root, and stay there until the id is pinned.
+   */
+  public void freeze(Descriptor source, List<RootFile> files, long frozenId) throws IOException {
+    EpochDirectory directory = new EpochDirectory(frozenId, source.epoch(), false);
+    Descriptor frozen =
+        new Descriptor(
+            frozenId,
+            source.epoch(),
+            source.sequence(),
+            source.startKey(),
+            source.endKey(),
+            source.position(),
+            Optional.empty(),
+            files,
+            source.manifestName(),
+            source.manifest());
+    root.createDirectories(directory.path());
+    if (!root.createExclusive(
+        directory.descriptorPath(source.sequence()), DescriptorFormat.encode(frozen))) {
+      throw new IOException("Region %d has a checkpoint already.".formatted(frozenId));
+    }
+  }
+
+  /** Stores a local copy of another root's file as one of this region's, and describes it. */
+  public RootFile adopt(RootFile foreign, Path copy, long regionId) throws IOException {
+    RootFile own =
+        new RootFile(
+            regionId,
+            foreign.epoch(),
+            foreign.sequence(),
+            foreign.localName(),
+            foreign.length(),
+            foreign.crc());
+    root.createDirectories(RootFile.directory(regionId));
+    root.upload(copy, own.path());
+    return own;
   }
 
   /** Every region that has descriptors or files in the root. */

@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 import java.util.zip.CRC32C;
 
 /** The bytes of a descriptor, as docs/file-formats.md lays them out. */
-final class DescriptorFormat {
+public final class DescriptorFormat {
   private static final int MAGIC = 0x42534350; // "BSCP"
   private static final int VERSION = 1;
   private static final int FRAME_BYTES = 3 * Integer.BYTES;
@@ -26,7 +26,7 @@ final class DescriptorFormat {
 
   private DescriptorFormat() {}
 
-  static byte[] encode(Descriptor descriptor) throws IOException {
+  public static byte[] encode(Descriptor descriptor) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     DataOutputStream out = new DataOutputStream(bytes);
     out.writeInt(MAGIC);
@@ -54,7 +54,7 @@ final class DescriptorFormat {
     return bytes.toByteArray();
   }
 
-  static Descriptor decode(byte[] bytes, String path) throws IOException {
+  public static Descriptor decode(byte[] bytes, String path) throws IOException {
     int checked = bytes.length - Integer.BYTES;
     DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes));
     if (bytes.length < FRAME_BYTES
