@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.hbase.NamespaceDescriptor;
 import org.apache.hadoop.hbase.TableName;
@@ -107,7 +108,14 @@ class AdminParityTest {
     script.play(hbase);
     script.play(basalt);
     assertThat(hbase.lines).anyMatch(line -> line.contains(" throws "));
-    assertThat(basalt.lines).containsExactlyElementsOf(hbase.lines);
+    assertThat(
+            IntStream.range(0, hbase.lines.size())
+                .filter(i -> !hbase.lines.get(i).equals(basalt.lines.get(i)))
+                .mapToObj(
+                    i ->
+                        "%d: HBase: %s; Basalt: %s%n"
+                            .formatted(i, hbase.lines.get(i), basalt.lines.get(i))))
+        .isEmpty();
   }
 
   private static String bounds(RegionInfo region) {

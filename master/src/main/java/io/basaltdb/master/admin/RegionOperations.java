@@ -155,7 +155,7 @@ public final class RegionOperations {
     RegionEntry region = catalog.region(target);
     if (!catalog.table(region.info().table()).online()) {
       throw new CallException(
-          ErrorKind.DO_NOT_RETRY_REGION, "The table of region " + region.info() + " is disabled");
+          ErrorKind.TABLE_NOT_ENABLED, "The table of region " + region.info() + " is disabled");
     }
     return region;
   }

@@ -1,5 +1,6 @@
 package io.basaltdb.master.admin;
 
+import com.google.protobuf.ByteString;
 import io.basaltdb.master.admin.Procedures.Nonce;
 import io.basaltdb.master.catalog.Catalog;
 import io.basaltdb.master.catalog.RegionEntry;
@@ -36,6 +37,7 @@ import io.basaltdb.proto.wire.MasterWire.ModifyTableResponse;
 import io.basaltdb.proto.wire.MasterWire.ProcedureDescription;
 import io.basaltdb.proto.wire.MasterWire.TruncateTableRequest;
 import io.basaltdb.proto.wire.MasterWire.TruncateTableResponse;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 
@@ -146,7 +148,9 @@ final class TableCalls {
     service.awaited(
         "ExecProcedure",
         ExecProcedureRequest.parser(),
-        (master, request) -> TableOperations.flush(tableToFlush(request.getProcedure()), List.of()),
+        (master, request) ->
+            TableOperations.flush(
+                tableToFlush(request.getProcedure()), familiesToFlush(request.getProcedure())),
         ExecProcedureResponse.newBuilder().setExpectedTimeout(FLUSH_TIMEOUT_MILLIS).build());
     service.query(
         "IsProcedureDone",
@@ -164,6 +168,14 @@ final class TableCalls {
           ErrorKind.DO_NOT_RETRY, "Basalt has no procedure " + procedure.getSignature());
     }
     return TableName.parse(procedure.getInstance());
+  }
+
+  private static List<ByteString> familiesToFlush(ProcedureDescription procedure) {
+    return procedure.getConfigurationList().stream()
+        .filter(setting -> setting.getName().equals("family"))
+        .flatMap(setting -> Arrays.stream(setting.getValue().split(",")))
+        .map(ByteString::copyFromUtf8)
+        .toList();
   }
 
   private static GetSchemaAlterStatusResponse.Builder alterStatus(Catalog catalog, TableName name) {
