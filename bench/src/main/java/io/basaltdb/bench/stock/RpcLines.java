@@ -33,10 +33,6 @@ final class RpcLines {
                 "hbase.client.rpc.codec", "org.apache.hadoop.hbase.codec.KeyValueCodecWithTags")),
         get(
             client,
-            "rpc/cell-codec",
-            Map.of("hbase.client.rpc.codec", "org.apache.hadoop.hbase.codec.CellCodec")),
-        get(
-            client,
             "rpc/no-codec",
             Map.of("hbase.client.default.rpc.codec", "", "hbase.client.rpc.codec", "")),
         get(
