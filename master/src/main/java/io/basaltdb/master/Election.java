@@ -109,13 +109,12 @@ final class Election implements Membership {
             : present
                 ? () -> op().setData().forPath(path, value.get())
                 : () -> op().create().forPath(path, value.get());
-    ifPresent(
-            () ->
-                zooKeeper
-                    .transaction()
-                    .forOperations(op().check().forPath(token(self)), change.call()))
-        .orElseThrow(
-            () -> new IOException("This master is no longer active, or " + path + " went"));
+    Callable<?> guarded =
+        () ->
+            zooKeeper.transaction().forOperations(op().check().forPath(token(self)), change.call());
+    if (ifPresent(guarded).isEmpty()) {
+      throw new IOException("This master is no longer active, or " + path + " went");
+    }
   }
 
   List<String> children(String path) throws IOException {

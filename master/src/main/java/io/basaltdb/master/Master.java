@@ -1,5 +1,6 @@
 package io.basaltdb.master;
 
+import io.basaltdb.client.rpc.Futures;
 import io.basaltdb.master.admin.AdminContext;
 import io.basaltdb.master.admin.MasterService;
 import io.basaltdb.master.catalog.Catalog;
@@ -110,7 +111,7 @@ public final class Master implements AutoCloseable {
     try {
       ready.join();
     } catch (CompletionException e) {
-      throw new StartException("The master cannot start: " + e.getCause().getMessage(), e);
+      throw new StartException("The master cannot start: " + Futures.unwrap(e).getMessage(), e);
     }
   }
 

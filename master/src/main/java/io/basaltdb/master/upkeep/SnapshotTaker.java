@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
@@ -112,8 +113,8 @@ public final class SnapshotTaker implements Chore.Task {
     Futures.await(
         keeper.submit(
             edit -> {
-              if (!snapshot.equals(
-                  edit.catalog().snapshots().get(snapshot.getDescription().getName()))) {
+              if (!Objects.equals(
+                  snapshot, edit.catalog().snapshots().get(snapshot.getDescription().getName()))) {
                 return false;
               }
               if (parts.isPresent()) {

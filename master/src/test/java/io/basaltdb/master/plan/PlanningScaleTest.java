@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.basaltdb.master.catalog.Catalog;
 import io.basaltdb.master.catalog.CatalogEdit;
 import io.basaltdb.proto.CallException;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -16,9 +18,13 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
-/** Times each kind of planning on 1,000 servers and a million regions, and prints the times. */
+/**
+ * Times each kind of planning on 1,000 servers and a million regions, in CPU time of its one
+ * thread.
+ */
 @Tag("long")
 class PlanningScaleTest {
+  private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
   private static final int SERVERS = 1_000;
   private static final int TABLES = 100;
   private static final int REGIONS_PER_TABLE = 10_000;
@@ -34,9 +40,9 @@ class PlanningScaleTest {
     Duration slowest = Duration.ZERO;
     for (int rounds = 0; ; rounds++) {
       CatalogEdit edit = new CatalogEdit(building, NOW);
-      long startNanos = System.nanoTime();
+      long startNanos = THREADS.getCurrentThreadCpuTime();
       List<Command> commands = Reconciler.plan(edit, servers(0, SERVERS));
-      Duration took = Duration.ofNanos(System.nanoTime() - startNanos);
+      Duration took = Duration.ofNanos(THREADS.getCurrentThreadCpuTime() - startNanos);
       slowest = took.compareTo(slowest) > 0 ? took : slowest;
       commands.forEach(command -> command.answered(edit, Optional.empty()));
       building = edit.catalog();
@@ -71,9 +77,9 @@ class PlanningScaleTest {
   }
 
   private static <T> T timed(String what, Supplier<T> planning) {
-    long startNanos = System.nanoTime();
+    long startNanos = THREADS.getCurrentThreadCpuTime();
     T plan = planning.get();
-    report(what, Duration.ofNanos(System.nanoTime() - startNanos));
+    report(what, Duration.ofNanos(THREADS.getCurrentThreadCpuTime() - startNanos));
     return plan;
   }
 
