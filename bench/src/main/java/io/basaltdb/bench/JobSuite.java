@@ -158,7 +158,11 @@ public abstract class JobSuite implements Driver.Suite {
                           libraries,
                           arguments(job, columns, TABLE.toString(), input.toString())),
                       directory.resolve("importtsv.log")),
-              () -> connection.getAdmin().flush(TABLE));
+              () -> {
+                for (var region : connection.getAdmin().getRegions(TABLE)) {
+                  connection.getAdmin().flushRegion(region.getRegionName());
+                }
+              });
       if (loaded) {
         meter.measureOnce(
             "job/rowcounter",

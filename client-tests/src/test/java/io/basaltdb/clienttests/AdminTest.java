@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.basaltdb.client.Bytes;
 import io.basaltdb.client.ClusterStatus;
 import io.basaltdb.client.CompactionState;
+import io.basaltdb.client.DoNotRetryIOException;
 import io.basaltdb.client.Get;
 import io.basaltdb.client.HBaseAdmin;
 import io.basaltdb.client.HColumnDescriptor;
@@ -26,6 +27,9 @@ import io.basaltdb.client.NamespaceNotFoundException;
 import io.basaltdb.client.ResultScanner;
 import io.basaltdb.client.Scan;
 import io.basaltdb.client.ServerName;
+import io.basaltdb.client.SnapshotDescription;
+import io.basaltdb.client.SnapshotDoesNotExistException;
+import io.basaltdb.client.SnapshotExistsException;
 import io.basaltdb.client.TableExistsException;
 import io.basaltdb.client.TableName;
 import io.basaltdb.client.TableNotDisabledException;
@@ -144,6 +148,36 @@ class AdminTest {
     assertThat(admin.getRegionLoads(last.getServerName(), name)).hasSize(3);
     assertThatThrownBy(() -> admin.move(bytes("0123456789abcdef0123456789abcdef")))
         .isInstanceOf(UnknownRegionException.class);
+  }
+
+  @OnBoth
+  void clonesAndRestoresASnapshot(Backend backend) throws IOException {
+    HBaseAdmin admin = backend.admin();
+    HTable table = backend.newTable();
+    String snapshot = table.getName() + "-before";
+    table.put(put("a", "q", "before"));
+    admin.snapshot(snapshot, table.getName());
+    table.put(put("a", "q", "after"));
+    assertThatThrownBy(() -> admin.snapshot(snapshot, table.getName()))
+        .isInstanceOf(SnapshotExistsException.class);
+    assertThat(admin.listSnapshots())
+        .extracting(SnapshotDescription::getTableName)
+        .contains(table.getName());
+    TableName clone = Backend.newName();
+    admin.cloneSnapshot(snapshot, clone);
+    assertThat(value(new HTable(backend.conf(), clone), "a", "q")).isEqualTo("before");
+
+    assertThatThrownBy(() -> admin.restoreSnapshot(snapshot))
+        .isInstanceOf(DoNotRetryIOException.class);
+    admin.disableTable(table.getName());
+    assertThatThrownBy(() -> admin.cloneSnapshot(snapshot, table.getName()))
+        .isInstanceOf(TableExistsException.class);
+    admin.restoreSnapshot(snapshot);
+    admin.enableTable(table.getName());
+    assertThat(value(table, "a", "q")).isEqualTo("before");
+    admin.deleteSnapshot(snapshot);
+    assertThatThrownBy(() -> admin.deleteSnapshot(snapshot))
+        .isInstanceOf(SnapshotDoesNotExistException.class);
   }
 
   @OnBoth

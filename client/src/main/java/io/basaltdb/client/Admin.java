@@ -317,6 +317,43 @@ public sealed class Admin implements Closeable permits HBaseAdmin {
     return await(async.isMergeEnabled());
   }
 
+  public void snapshot(String name, TableName table) throws IOException {
+    await(async.snapshot(name, table));
+  }
+
+  public List<SnapshotDescription> listSnapshots() throws IOException {
+    return await(async.listSnapshots());
+  }
+
+  public void cloneSnapshot(String name, TableName table) throws IOException {
+    await(async.cloneSnapshot(name, table));
+  }
+
+  public void restoreSnapshot(String name) throws IOException {
+    await(async.restoreSnapshot(name));
+  }
+
+  public void deleteSnapshot(String name) throws IOException {
+    await(async.deleteSnapshot(name));
+  }
+
+  public void grant(UserPermission permission, boolean merge) throws IOException {
+    await(async.grant(permission, merge));
+  }
+
+  public void revoke(UserPermission permission) throws IOException {
+    await(async.revoke(permission));
+  }
+
+  public List<UserPermission> getUserPermissions(Permission scope) throws IOException {
+    return await(async.getUserPermissions(scope));
+  }
+
+  public List<Boolean> hasUserPermissions(String user, List<Permission> permissions)
+      throws IOException {
+    return await(async.hasUserPermissions(user, permissions));
+  }
+
   public boolean isMasterRunning() throws IOException {
     return await(async.isMasterRunning());
   }

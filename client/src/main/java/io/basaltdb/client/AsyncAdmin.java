@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import com.google.protobuf.ByteString;
 import io.basaltdb.client.rpc.Futures;
+import io.basaltdb.proto.wire.AccessWire;
 import io.basaltdb.proto.wire.CommonWire;
 import io.basaltdb.proto.wire.MasterWire;
 import java.util.Arrays;
@@ -458,6 +459,123 @@ public final class AsyncAdmin {
             MasterWire.IsSplitOrMergeEnabledRequest.newBuilder().setSwitchType(type).build(),
             MasterWire.IsSplitOrMergeEnabledResponse.parser())
         .thenApply(reply -> reply.getEnabled());
+  }
+
+  /** Records the table as it is now, without copying its data. */
+  public CompletableFuture<Void> snapshot(String name, TableName table) {
+    return procedures.run(
+        "Snapshot",
+        MasterWire.SnapshotRequest.newBuilder()
+            .setSnapshot(snapshotNamed(name).setTable(table.toString())),
+        MasterWire.SnapshotResponse.parser(),
+        MasterWire.SnapshotResponse::getProcId);
+  }
+
+  public CompletableFuture<List<SnapshotDescription>> listSnapshots() {
+    return cluster
+        .callMaster(
+            "GetCompletedSnapshots",
+            MasterWire.GetCompletedSnapshotsRequest.getDefaultInstance(),
+            MasterWire.GetCompletedSnapshotsResponse.parser())
+        .thenApply(
+            reply ->
+                each(
+                    reply.getSnapshotsList(),
+                    wire ->
+                        new SnapshotDescription(
+                            wire.getName(),
+                            TableName.valueOf(wire.getTable()),
+                            wire.getCreationTime())));
+  }
+
+  /** Makes a new table of a snapshot. */
+  public CompletableFuture<Void> cloneSnapshot(String name, TableName table) {
+    // The wire has one call for both, and would restore over a disabled table of that name.
+    return tableExists(table)
+        .thenCompose(
+            exists ->
+                exists
+                    ? failedFuture(new TableExistsException("Table " + table + " already exists"))
+                    : restoreAs(name, table));
+  }
+
+  /** Takes the snapshot's table, which must be disabled or gone, back to the snapshot. */
+  public CompletableFuture<Void> restoreSnapshot(String name) {
+    return listSnapshots()
+        .thenCompose(
+            all ->
+                all.stream()
+                    .filter(snapshot -> snapshot.name().equals(name))
+                    .findFirst()
+                    .map(snapshot -> restoreAs(name, snapshot.tableName()))
+                    .orElseGet(
+                        () ->
+                            failedFuture(
+                                new SnapshotDoesNotExistException(
+                                    "There is no snapshot " + name))));
+  }
+
+  private CompletableFuture<Void> restoreAs(String name, TableName table) {
+    return procedures.run(
+        "RestoreSnapshot",
+        MasterWire.RestoreSnapshotRequest.newBuilder()
+            .setSnapshot(snapshotNamed(name).setTable(table.toString())));
+  }
+
+  public CompletableFuture<Void> deleteSnapshot(String name) {
+    return cluster
+        .callMaster(
+            "DeleteSnapshot",
+            MasterWire.DeleteSnapshotRequest.newBuilder().setSnapshot(snapshotNamed(name)).build(),
+            MasterWire.DeleteSnapshotResponse.parser())
+        .thenRun(() -> {});
+  }
+
+  private static MasterWire.SnapshotDescription.Builder snapshotNamed(String name) {
+    return MasterWire.SnapshotDescription.newBuilder().setName(name);
+  }
+
+  /** Sets a user's actions in one scope; with {@code merge}, adds to them. */
+  public CompletableFuture<Void> grant(UserPermission permission, boolean merge) {
+    return cluster
+        .callMaster(
+            "Grant",
+            AccessWire.GrantRequest.newBuilder()
+                .setUserPermission(permission.toWire())
+                .setMergeExistingPermissions(merge)
+                .build(),
+            AccessWire.GrantResponse.parser())
+        .thenRun(() -> {});
+  }
+
+  /** Takes away the named actions, or all in that scope if none is named. */
+  public CompletableFuture<Void> revoke(UserPermission permission) {
+    return cluster
+        .callMaster(
+            "Revoke",
+            AccessWire.RevokeRequest.newBuilder().setUserPermission(permission.toWire()).build(),
+            AccessWire.RevokeResponse.parser())
+        .thenRun(() -> {});
+  }
+
+  /** The grants made in the scope of this permission, whose actions do not matter. */
+  public CompletableFuture<List<UserPermission>> getUserPermissions(Permission scope) {
+    return cluster
+        .callMaster(
+            "GetUserPermissions", scope.toQuery(), AccessWire.GetUserPermissionsResponse.parser())
+        .thenApply(reply -> each(reply.getUserPermissionList(), UserPermission::fromWire));
+  }
+
+  public CompletableFuture<List<Boolean>> hasUserPermissions(
+      String user, List<Permission> permissions) {
+    var request =
+        AccessWire.HasUserPermissionsRequest.newBuilder()
+            .setUserName(ByteString.copyFromUtf8(user))
+            .addAllPermission(each(permissions, Permission::toWire))
+            .build();
+    return cluster
+        .callMaster("HasUserPermissions", request, AccessWire.HasUserPermissionsResponse.parser())
+        .thenApply(AccessWire.HasUserPermissionsResponse::getHasUserPermissionList);
   }
 
   public CompletableFuture<Boolean> isMasterRunning() {

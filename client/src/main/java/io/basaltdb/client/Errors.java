@@ -65,6 +65,9 @@ final class Errors {
               new NamespaceExistException(sentence("Namespace %s already exists", text));
           case NO_SUCH_COLUMN_FAMILY -> new NoSuchColumnFamilyException(text);
           case INVALID_FAMILY_OPERATION -> new InvalidFamilyOperationException(text);
+          case SNAPSHOT_EXISTS -> new SnapshotExistsException(text);
+          case SNAPSHOT_DOES_NOT_EXIST -> new SnapshotDoesNotExistException(text);
+          case ACCESS_DENIED -> new AccessDeniedException(text);
           case UNKNOWN_REGION -> new UnknownRegionException(text);
           default -> new DoNotRetryIOException(text);
         };

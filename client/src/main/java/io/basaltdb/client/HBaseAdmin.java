@@ -23,6 +23,14 @@ public final class HBaseAdmin extends Admin {
     new HBaseAdmin(conf).isMasterRunning();
   }
 
+  public void snapshot(String name, String table) throws IOException {
+    snapshot(name, TableName.valueOf(table));
+  }
+
+  public void cloneSnapshot(String name, String table) throws IOException {
+    cloneSnapshot(name, TableName.valueOf(table));
+  }
+
   public boolean tableExists(String table) throws IOException {
     return tableExists(TableName.valueOf(table));
   }

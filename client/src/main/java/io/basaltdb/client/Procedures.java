@@ -5,9 +5,11 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import com.google.protobuf.Descriptors;
 import com.google.protobuf.Message;
+import com.google.protobuf.Parser;
 import io.basaltdb.client.rpc.RemoteException;
 import io.basaltdb.proto.wire.MasterWire;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 
 /**
  * Has the master do something that takes a while, once however often the request is sent, and waits
@@ -20,23 +22,25 @@ final class Procedures {
     this.cluster = cluster;
   }
 
-  /**
-   * Every such request has the nonce fields, and every reply holds the procedure's id as its first
-   * field.
-   */
+  /** For the methods whose reply is a procedure's id and nothing else, as CreateTable's is. */
   CompletableFuture<Void> run(String method, Message.Builder request) {
+    return run(
+        method,
+        request,
+        MasterWire.CreateTableResponse.parser(),
+        MasterWire.CreateTableResponse::getProcId);
+  }
+
+  <T> CompletableFuture<Void> run(
+      String method, Message.Builder request, Parser<T> parser, Function<T, Long> id) {
     Descriptors.Descriptor type = request.getDescriptorForType();
     request
         .setField(type.findFieldByName("nonce_group"), cluster.nonceGroup)
         .setField(type.findFieldByName("nonce"), cluster.newNonce());
     Deadline deadline = Deadline.after(cluster.settings.procedureMillis());
     return cluster
-        .callMaster(method, request.build(), MasterWire.CreateTableResponse.parser())
-        .thenCompose(
-            reply ->
-                reply.hasProcId()
-                    ? poll(method, reply.getProcId(), deadline, 1)
-                    : completedFuture(null));
+        .callMaster(method, request.build(), parser)
+        .thenCompose(reply -> poll(method, id.apply(reply), deadline, 1));
   }
 
   private CompletableFuture<Void> poll(String method, long id, Deadline deadline, int attempt) {
