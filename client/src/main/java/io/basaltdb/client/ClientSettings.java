@@ -3,6 +3,8 @@ package io.basaltdb.client;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.StreamSupport;
 
 /** What the client reads from a configuration. Equal settings can share a connection. */
 record ClientSettings(
@@ -16,7 +18,8 @@ record ClientSettings(
     long writeBufferBytes,
     long scanBytes,
     int scanCaching,
-    int maxCellBytes) {
+    int maxCellBytes,
+    Map<String, String> tls) {
   static ClientSettings of(Iterable<Map.Entry<String, String>> entries) {
     Configuration conf = new Configuration(entries);
     List<ServerName> quorum =
@@ -36,7 +39,10 @@ record ClientSettings(
         conf.getLong("hbase.client.write.buffer", 2 << 20),
         limit(conf, "hbase.client.scanner.max.result.size", 2 << 20),
         conf.getInt("hbase.client.scanner.caching", -1),
-        limit(conf, "hbase.client.keyvalue.maxsize", 10 << 20));
+        limit(conf, "hbase.client.keyvalue.maxsize", 10 << 20),
+        StreamSupport.stream(conf.spliterator(), false)
+            .filter(entry -> entry.getKey().contains(".tls."))
+            .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue)));
   }
 
   /** As in HBase, zero or less means no limit. */

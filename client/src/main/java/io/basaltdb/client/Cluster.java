@@ -7,6 +7,7 @@ import com.google.protobuf.MessageLite;
 import com.google.protobuf.Parser;
 import io.basaltdb.client.rpc.Futures;
 import io.basaltdb.client.rpc.RpcConnection;
+import io.basaltdb.proto.Tls;
 import io.basaltdb.proto.wire.MasterWire;
 import java.io.IOException;
 import java.time.Duration;
@@ -16,6 +17,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What all tables of a connection share: the sockets, what is known of the cluster, and nonces.
@@ -37,12 +39,14 @@ final class Cluster {
   final long nonceGroup = UUID.randomUUID().getLeastSignificantBits();
 
   private final AtomicLong nonces = new AtomicLong();
+  private final @Nullable Tls tls;
   private final KnownServer master;
   private final Map<Endpoint, RpcConnection> connections = new ConcurrentHashMap<>();
   private final Map<TableName, Regions> tables = new ConcurrentHashMap<>();
   private volatile boolean closed;
 
-  Cluster(ClientSettings settings) {
+  Cluster(ClientSettings settings) throws IOException {
+    tls = Tls.forClient(settings.tls()::get).orElse(null);
     this.settings = settings;
     Registry registry =
         settings.bootstrapServers().isEmpty()
@@ -70,7 +74,7 @@ final class Cluster {
     RpcConnection connection =
         connections.computeIfAbsent(
             new Endpoint(server.hostname(), server.port(), service),
-            at -> new RpcConnection(at.host, at.port, at.service, this::dropIfReplaced));
+            at -> new RpcConnection(at.host, at.port, at.service, tls, this::dropIfReplaced));
     if (closed) {
       connection.close();
     }

@@ -2,16 +2,16 @@ package io.basaltdb.client;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
 
 /**
  * The way to one cluster, for a whole program to share. Thread-safe. It connects at its first call.
  */
 public final class Connection implements Closeable {
-  private static final Map<ClientSettings, Cluster> SHARED = new ConcurrentHashMap<>();
+  private static final Map<ClientSettings, Cluster> SHARED = new HashMap<>();
 
   final Cluster cluster;
 
@@ -20,15 +20,24 @@ public final class Connection implements Closeable {
 
   private final Configuration conf;
 
-  Connection(
-      Iterable<Map.Entry<String, String>> settings, Function<ClientSettings, Cluster> clusters) {
+  Connection(Iterable<Map.Entry<String, String>> settings, boolean shared) throws IOException {
     conf = settings instanceof Configuration own ? own : new Configuration(settings);
-    cluster = clusters.apply(ClientSettings.of(conf));
+    cluster =
+        shared ? sharedCluster(ClientSettings.of(conf)) : new Cluster(ClientSettings.of(conf));
+  }
+
+  private static synchronized Cluster sharedCluster(ClientSettings settings) throws IOException {
+    Cluster cluster = SHARED.get(settings);
+    if (cluster == null) {
+      cluster = new Cluster(settings);
+      SHARED.put(settings, cluster);
+    }
+    return cluster;
   }
 
   /** For the classes that are made from a configuration. They never close it. */
-  static Connection shared(Iterable<Map.Entry<String, String>> conf) {
-    return new Connection(conf, settings -> SHARED.computeIfAbsent(settings, Cluster::new));
+  static Connection shared(Iterable<Map.Entry<String, String>> conf) throws IOException {
+    return new Connection(conf, true);
   }
 
   public Configuration getConfiguration() {

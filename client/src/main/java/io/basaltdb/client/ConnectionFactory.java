@@ -13,6 +13,6 @@ public final class ConnectionFactory {
 
   public static Connection createConnection(Iterable<Map.Entry<String, String>> conf)
       throws IOException {
-    return new Connection(conf, Cluster::new);
+    return new Connection(conf, false);
   }
 }

@@ -5,6 +5,7 @@ import io.basaltdb.client.rpc.RemoteException;
 import io.basaltdb.proto.ErrorKind;
 import java.io.IOException;
 import java.util.Set;
+import javax.net.ssl.SSLException;
 
 /** What the client makes of a failed attempt. */
 final class Errors {
@@ -34,6 +35,7 @@ final class Errors {
     return failure instanceof IOException
         && !(failure instanceof DoNotRetryIOException
             || failure instanceof CallRefusedException
+            || failure instanceof SSLException
             || failure instanceof RetriesExhaustedException);
   }
 

@@ -8,6 +8,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,8 +45,13 @@ public sealed class Table implements Closeable permits HTable {
     return connection.getRegionLocator(getName());
   }
 
+  @SuppressWarnings("ThreadPriorityCheck") // The yield is measured, and nothing depends on it.
   public Result get(Get get) throws IOException {
-    return awaitOrCancel(async.get(get));
+    CompletableFuture<Result> result = async.get(get);
+    // On a busy machine the reply is often there after one turn, which spares a sleep and a
+    // wake-up.
+    Thread.yield();
+    return awaitOrCancel(result);
   }
 
   public Result[] get(List<Get> gets) throws IOException {

@@ -16,6 +16,7 @@ final class Call<T> extends CompletableFuture<T> {
 
   final int id;
   final String method;
+  final boolean carriesCells;
   final long timeoutMillis;
   final long deadlineNanos;
   private final RpcConnection.Decoder<T> decoder;
@@ -34,6 +35,7 @@ final class Call<T> extends CompletableFuture<T> {
     this.id = id;
     this.method = method;
     this.decoder = decoder;
+    this.carriesCells = !cells.isEmpty();
     this.timeoutMillis = Math.max(1, Math.min(timeoutMillis, Integer.MAX_VALUE));
     this.deadlineNanos = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(this.timeoutMillis);
     this.frame = encode(request, cells);

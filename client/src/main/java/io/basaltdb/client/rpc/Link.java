@@ -1,9 +1,9 @@
 package io.basaltdb.client.rpc;
 
 import com.google.protobuf.CodedInputStream;
+import io.basaltdb.proto.Tls;
 import io.basaltdb.proto.wire.CommonWire;
 import io.basaltdb.proto.wire.RpcWire;
-import java.io.EOFException;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.InetAddress;
@@ -22,6 +22,8 @@ import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The life of one socket, and the thread that connects it, reads its replies and times its calls.
@@ -49,6 +51,7 @@ final class Link extends Thread {
   private final Runnable onSilence;
   private final Selector selector;
   private final SocketChannel socket;
+  private final Pipe pipe;
   private final SelectionKey key;
   private final Outbox outbox;
   private final AtomicInteger holds = new AtomicInteger();
@@ -64,7 +67,8 @@ final class Link extends Thread {
   private long heardNanos;
   private long busyNanos;
 
-  Link(String host, int port, String service, Runnable onSilence) throws IOException {
+  Link(String host, int port, String service, @Nullable Tls tls, Runnable onSilence)
+      throws IOException {
     super("basalt-rpc-" + host + ":" + port);
     setDaemon(true);
     this.host = host;
@@ -78,6 +82,7 @@ final class Link extends Thread {
       selector.close();
       throw e;
     }
+    pipe = tls == null ? new Pipe(socket) : new TlsPipe(socket, tls.clientEngine(host, port));
     key = socket.configureBlocking(false).register(selector, SelectionKey.OP_CONNECT);
   }
 
@@ -127,7 +132,9 @@ final class Link extends Thread {
       }
       calls.put(call.id, call);
     }
-    if (holds.get() == 0) {
+    // Reads go out before all threads have joined in, so that the server works meanwhile. Writes
+    // gain more from sharing one force of the log.
+    if (holds.get() == 0 || (!call.carriesCells && outbox.size() > Math.max(5, inFlight / 3))) {
       if (inFlight < DEEP_PIPELINE_CALLS) {
         flush(false);
       } else if (!flushWanted.getAndSet(true)) {
@@ -150,7 +157,7 @@ final class Link extends Thread {
 
   private void flush(boolean writable) {
     try {
-      if (!outbox.flush(socket, writable)) {
+      if (!outbox.flush(pipe, writable)) {
         key.interestOps(SelectionKey.OP_READ | SelectionKey.OP_WRITE);
         selector.wakeup();
       }
@@ -179,6 +186,7 @@ final class Link extends Thread {
     if (socket.connect(address)) {
       key.interestOps(SelectionKey.OP_WRITE);
     }
+    boolean open = false;
     long startNanos = System.nanoTime();
     long tickNanos = startNanos;
     heardNanos = startNanos;
@@ -186,8 +194,11 @@ final class Link extends Thread {
     while (true) {
       int ready = selector.select(selected -> {}, TICK_MILLIS) == 0 ? 0 : key.readyOps();
       long now = System.nanoTime();
-      if ((ready & SelectionKey.OP_CONNECT) != 0 && socket.finishConnect()) {
-        ready = SelectionKey.OP_WRITE;
+      if (!open && ready != 0) {
+        int awaited = socket.finishConnect() ? pipe.handshake() : SelectionKey.OP_CONNECT;
+        key.interestOps(awaited);
+        open = awaited == 0;
+        ready = open ? SelectionKey.OP_WRITE : 0;
       }
       if ((ready & SelectionKey.OP_WRITE) != 0) {
         key.interestOps(SelectionKey.OP_READ);
@@ -196,14 +207,16 @@ final class Link extends Thread {
       if ((ready & SelectionKey.OP_READ) != 0) {
         heardNanos = now;
         busyNanos = now;
-        read();
+        do {
+          read();
+        } while (pipe.hasUnread());
       }
       if (flushWanted.getAndSet(false)) {
         flush(false);
       }
       if (now - tickNanos >= TimeUnit.MILLISECONDS.toNanos(TICK_MILLIS)) {
         tickNanos = now;
-        if (!socket.isConnected() && now - startNanos > CONNECT_NANOS) {
+        if (!open && now - startNanos > CONNECT_NANOS) {
           throw new SocketTimeoutException("no answer to connecting");
         }
         if (!tick(now)) {
@@ -216,9 +229,7 @@ final class Link extends Thread {
   private void read() throws IOException {
     // The JDK keeps a native buffer as large as the largest read asked for.
     input.limit(Math.min(input.capacity(), input.position() + READ_BYTES));
-    if (socket.read(input) < 0) {
-      throw new EOFException("the server closed it");
-    }
+    pipe.read(input);
     int end = input.position();
     int start = 0;
     int needed = 0;
@@ -319,7 +330,11 @@ final class Link extends Thread {
             .formatted(
                 host, port, Objects.requireNonNullElse(cause.getMessage(), cause.toString()));
     IOException named =
-        cause instanceof ConnectException ? new ConnectException(text) : new IOException(text);
+        cause instanceof ConnectException
+            ? new ConnectException(text)
+            : cause instanceof SSLException
+                ? new SSLException(text + " (TLS)")
+                : new IOException(text);
     named.initCause(cause);
     return named;
   }

@@ -2,7 +2,6 @@ package io.basaltdb.client.rpc;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.SocketChannel;
 import java.util.ArrayDeque;
 
 /**
@@ -24,6 +23,10 @@ final class Outbox {
 
   Outbox(byte[] greeting) {
     staged.put(greeting).flip();
+  }
+
+  synchronized int size() {
+    return queue.size();
   }
 
   synchronized boolean offer(Call<?> call) {
@@ -49,7 +52,7 @@ final class Outbox {
    * Writes what the socket takes. False means that it filled up, and that nothing more is written
    * until a flush with {@code writable} set.
    */
-  boolean flush(SocketChannel socket, boolean writable) throws IOException {
+  boolean flush(Pipe pipe, boolean writable) throws IOException {
     synchronized (this) {
       if (writing || (stalled ? !writable : queue.isEmpty())) {
         return true;
@@ -59,9 +62,9 @@ final class Outbox {
       stage();
     }
     while (true) {
-      socket.write(staged);
+      boolean complete = pipe.write(staged);
       synchronized (this) {
-        stalled = staged.hasRemaining();
+        stalled = !complete;
         if (stalled || queue.isEmpty()) {
           writing = false;
           return !stalled;

@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.MessageLite;
 import com.google.protobuf.Parser;
+import io.basaltdb.proto.Tls;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -35,17 +36,25 @@ public final class RpcConnection implements AutoCloseable {
   private final String host;
   private final int port;
   private final String service;
+  private final @Nullable Tls tls;
   private final Consumer<RpcConnection> onSilence;
   private final AtomicInteger nextCallId = new AtomicInteger();
   private volatile @Nullable Link link;
   private boolean closed;
 
   public RpcConnection(String host, int port, String service) {
-    this(host, port, service, connection -> {});
+    this(host, port, service, null);
+  }
+
+  /** Through TLS, unless that is null. A failed handshake gives an SSLException. */
+  public RpcConnection(String host, int port, String service, @Nullable Tls tls) {
+    this(host, port, service, tls, connection -> {});
   }
 
   /** {@code onSilence} runs every second or two while calls wait and the server says nothing. */
-  public RpcConnection(String host, int port, String service, Consumer<RpcConnection> onSilence) {
+  public RpcConnection(
+      String host, int port, String service, @Nullable Tls tls, Consumer<RpcConnection> onSilence) {
+    this.tls = tls;
     this.host = host;
     this.port = port;
     this.service = service;
@@ -85,7 +94,7 @@ public final class RpcConnection implements AutoCloseable {
     }
     Link current = link;
     if (current == null || !current.offer(call)) {
-      current = new Link(host, port, service, () -> onSilence.accept(this));
+      current = new Link(host, port, service, tls, () -> onSilence.accept(this));
       current.offer(call);
       link = current;
       current.start();
