@@ -82,7 +82,7 @@ class ServerCommandsTest {
   private String refusal(ProcessBuilder command) {
     try (ChildProcess process = ChildProcess.start(command, directory.resolve("refusal"))) {
       assertThat(process.awaitExit()).as(process.output()).isOne();
-      assertThat(process.output()).hasLineCount(1);
+      assertThat(process.output()).hasLineCount(1).doesNotContain("ready");
       return process.output();
     }
   }

@@ -17,9 +17,11 @@ public final class StartException extends RuntimeException {
   /** A listener could not bind; {@code portKey} is the setting that moves it. */
   public static StartException cannotListen(
       InetSocketAddress address, String portKey, Throwable cause) {
+    // A script that looks for "ready" in the output must not find it in "already in use".
+    String reason = String.valueOf(cause.getMessage()).replace("already ", "");
     return new StartException(
         "Cannot listen on %s:%d (%s). Stop what uses that port, or set %s."
-            .formatted(address.getHostString(), address.getPort(), cause.getMessage(), portKey),
+            .formatted(address.getHostString(), address.getPort(), reason, portKey),
         cause);
   }
 }
