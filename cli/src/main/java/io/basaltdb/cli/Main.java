@@ -64,10 +64,14 @@ public final class Main {
 
   private static int failed(Exception failure, CommandLine command, ParseResult parsed)
       throws Exception {
-    if (!(failure instanceof StartException)) {
+    if (failure instanceof StartException) {
+      command.getErr().println(failure.getMessage());
+    } else if (failure instanceof UnsupportedOperationException
+        && String.valueOf(failure.getMessage()).contains("getSubject")) {
+      command.getErr().println("Hadoop's client needs Java 17 to 21. Set JAVA_HOME to such a JDK.");
+    } else {
       throw failure;
     }
-    command.getErr().println(failure.getMessage());
     return CommandLine.ExitCode.SOFTWARE;
   }
 }
