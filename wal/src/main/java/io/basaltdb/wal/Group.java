@@ -9,6 +9,7 @@ final class Group {
 
   private ByteBuffer buffer = empty();
   private boolean force;
+  private int records;
 
   void add(long epoch, long counter, byte[] record, int length) {
     int needed = Math.addExact(length, LogFormat.RECORD_HEADER_BYTES + LogFormat.ALIGNMENT);
@@ -17,6 +18,7 @@ final class Group {
       buffer = ByteBuffer.allocate(capacity).put(buffer.flip());
     }
     buffer.putLong(epoch).putLong(counter).putInt(length).put(record, 0, length);
+    records++;
   }
 
   void requireForce() {
@@ -25,6 +27,10 @@ final class Group {
 
   boolean forceRequired() {
     return force;
+  }
+
+  int records() {
+    return records;
   }
 
   int recordBytes() {
@@ -45,6 +51,7 @@ final class Group {
 
   void clear() {
     force = false;
+    records = 0;
     buffer =
         buffer.capacity() > KEPT_BYTES ? empty() : buffer.position(LogFormat.GROUP_HEADER_BYTES);
   }

@@ -11,6 +11,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
@@ -40,6 +41,7 @@ public final class HLog implements AutoCloseable {
   private final SegmentChain chain;
   private final Consumer<IOException> onFailure;
   private final Thread committer;
+  private volatile Executor aroundListeners = Runnable::run;
   private final Set<Handle> handles = ConcurrentHashMap.newKeySet();
   private final Object lock = new Object();
   private final Object trimLock = new Object();
@@ -54,6 +56,11 @@ public final class HLog implements AutoCloseable {
   private volatile boolean commitWanted;
   private volatile boolean stopping;
   private volatile int waitingBytes;
+  private volatile int waitingRecords;
+
+  /** While the commit thread waits for company, the records that are worth waking it for. */
+  private volatile int awaitedRecords;
+
   private volatile @Nullable IOException failure;
 
   /** For each region that wrote to a segment, its last counter there. */
@@ -100,6 +107,11 @@ public final class HLog implements AutoCloseable {
     HLog log = new HLog(root, name, options, onFailure);
     log.committer.start();
     return log;
+  }
+
+  /** Has the listeners of each group called through this, which must run them on the spot. */
+  public void announceThrough(Executor wrapper) {
+    aroundListeners = wrapper;
   }
 
   public String name() {
@@ -169,6 +181,7 @@ public final class HLog implements AutoCloseable {
     try {
       Group group = new Group();
       List<Handle> members = new ArrayList<>();
+      GroupPacer pacer = new GroupPacer();
       while (!stopping) {
         if (!commitWanted) {
           LockSupport.park(this);
@@ -183,13 +196,17 @@ public final class HLog implements AutoCloseable {
           openHandles = members;
           members = writers;
           waitingBytes = 0;
+          waitingRecords = 0;
           members.forEach(Handle::closeGroup);
         }
         if (!members.isEmpty()) {
+          long startNanos = System.nanoTime();
           write(group);
+          pacer.written(group.records(), waitingRecords, startNanos, System.nanoTime());
           announce(members);
           group.clear();
           members.clear();
+          awaitCompany(pacer);
         }
       }
     } catch (IOException e) {
@@ -198,6 +215,18 @@ public final class HLog implements AutoCloseable {
       cause = new IOException("The log " + name + " stopped: " + e, e);
     }
     fail(cause);
+  }
+
+  private void awaitCompany(GroupPacer pacer) {
+    awaitedRecords = pacer.wantedRecords();
+    while (waitingRecords < awaitedRecords) {
+      long nanos = pacer.deadlineNanos() - System.nanoTime();
+      if (nanos <= 0) {
+        break;
+      }
+      LockSupport.parkNanos(this, nanos);
+    }
+    awaitedRecords = 0;
   }
 
   /** A local disk that failed a force may have lost anything. HDFS is waited for. */
@@ -236,9 +265,12 @@ public final class HLog implements AutoCloseable {
         handle.pinTo(current);
       }
     }
-    for (Handle handle : members) {
-      requireNonNull(handle.listener).durable(handle.committing);
-    }
+    aroundListeners.execute(
+        () -> {
+          for (Handle handle : members) {
+            requireNonNull(handle.listener).durable(handle.committing);
+          }
+        });
   }
 
   private void fail(IOException cause) {
@@ -303,6 +335,7 @@ public final class HLog implements AutoCloseable {
           open.requireForce();
         }
         waitingBytes = open.recordBytes();
+        waitingRecords = open.records();
         appended = counter;
         openCost += length + RECORD_COST_BYTES;
         if (!inOpenGroup) {
@@ -314,9 +347,11 @@ public final class HLog implements AutoCloseable {
 
     @Override
     public void commit() {
-      if (!commitWanted && waitingBytes > 0) {
+      if (waitingBytes > 0) {
         commitWanted = true;
-        LockSupport.unpark(committer);
+        if (waitingRecords >= awaitedRecords) {
+          LockSupport.unpark(committer);
+        }
       }
     }
 

@@ -3,6 +3,7 @@ package io.basaltdb.regionserver.durable;
 import io.basaltdb.regionserver.region.RegionServices;
 import io.basaltdb.server.Settings;
 import io.basaltdb.server.StartException;
+import io.basaltdb.server.rpc.AnswerBurst;
 import io.basaltdb.store.RegionStore;
 import io.basaltdb.store.StoreResources;
 import io.basaltdb.store.checkpoint.Checkpoints;
@@ -74,6 +75,7 @@ public final class RegionHost implements AutoCloseable {
     this.checkpoints = new Checkpoints(root);
     this.cache = new FileCache(root, localDir.resolve("cache"));
     this.log = HLog.create(root, logName, options.log(), fatal::accept);
+    log.announceThrough(AnswerBurst::run);
     this.copies =
         new WorkingCopies(work, new StoreResources(options.limits(), options.blockCacheBytes()));
     this.deadLogs = new DeadLogs(root, work);

@@ -33,7 +33,7 @@ import org.slf4j.LoggerFactory;
  * together too. The connection stops reading while the client has too many calls open or leaves its
  * answers unread.
  *
- * <p>Threads: the event loop, except for {@link #answered} and {@link #parkIfCongested}.
+ * <p>Threads: the event loop, except where a method says otherwise.
  */
 // Netty's futures of close and shutdown: there is nothing to do if those fail.
 @SuppressWarnings("FutureReturnValueIgnored")
@@ -229,6 +229,11 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
       return;
     }
     answeredElsewhere.add(call);
+    AnswerBurst.wake(this);
+  }
+
+  /** Has the event loop send the answers that are queued. Any thread. */
+  void wake() {
     if (!drainScheduled.get() && drainScheduled.compareAndSet(false, true)) {
       try {
         channel.eventLoop().execute(drain);

@@ -1,0 +1,33 @@
+package io.basaltdb.wal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+
+class GroupPacerTest {
+  private final GroupPacer pacer = new GroupPacer();
+
+  @Test
+  void aFewWritersNeverWait() {
+    pacer.written(2, 1, 0, 200_000);
+    assertThat(pacer.wantedRecords()).isZero();
+  }
+
+  @Test
+  void manyWritersWaitForMostOfTheOthersForOneForceAtMost() {
+    for (int group = 0; group < 100; group++) {
+      pacer.written(10, 6, 0, 200_000);
+    }
+    assertThat(pacer.wantedRecords()).isEqualTo(12);
+    assertThat(pacer.deadlineNanos()).isBetween(390_000L, 400_000L);
+  }
+
+  @Test
+  void aStalledDiskDoesNotStretchTheWait() {
+    long minute = 60_000_000_000L;
+    for (int group = 0; group < 100; group++) {
+      pacer.written(10, 6, 0, minute);
+    }
+    assertThat(pacer.deadlineNanos() - minute).isLessThanOrEqualTo(1_000_000);
+  }
+}
