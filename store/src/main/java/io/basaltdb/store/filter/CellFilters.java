@@ -164,7 +164,7 @@ final class CellFilters {
       if (older < 0) {
         return Verdict.NEXT_COLUMN;
       }
-      if (!asksToSeek && context.remembersCells()) {
+      if (!asksToSeek) {
         return Verdict.SKIP;
       }
       target = SeekTarget.version(cell.qualifier(), rising[older]);
