@@ -1,0 +1,35 @@
+package io.basaltdb.acceptance.differential;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hbase.client.AsyncConnection;
+import org.apache.hadoop.hbase.client.Connection;
+import org.apache.hadoop.hbase.client.ConnectionFactory;
+
+/** Both stock clients, connected to one server in one of the ways that users configure them. */
+record Clients(Connection sync, AsyncConnection async) implements Closeable {
+  static final List<Map<String, String>> WAYS =
+      List.of(
+          Map.of(),
+          Map.of("hbase.client.rpc.codec", "", "hbase.client.default.rpc.codec", ""),
+          Map.of(
+              "hbase.client.rpc.codec", "org.apache.hadoop.hbase.codec.KeyValueCodecWithTags",
+              "hbase.client.rpc.compressor", "org.apache.hadoop.io.compress.DefaultCodec"));
+
+  static Clients connect(Configuration server, Map<String, String> way) throws IOException {
+    Configuration configuration = new Configuration(server);
+    way.forEach(configuration::set);
+    return new Clients(
+        ConnectionFactory.createConnection(configuration),
+        ConnectionFactory.createAsyncConnection(configuration).join());
+  }
+
+  @Override
+  public void close() throws IOException {
+    sync.close();
+    async.close();
+  }
+}
