@@ -73,6 +73,7 @@ final class Filters {
   private final boolean stepsByVersion;
 
   private int leaves;
+  private boolean needsAllFamilies;
 
   Filters(World world, Use use, boolean namesColumns) {
     this.seesStartKey = namesColumns && use != Use.GET;
@@ -85,6 +86,11 @@ final class Filters {
   Filter any() {
     leaves = 0;
     return world.oneIn(20) ? requiredAndExcluded() : tree(3, false, false);
+  }
+
+  /** Whether HBase would fail, or lose rows, if it loaded families on demand for this filter. */
+  boolean needsAllFamilies() {
+    return use == Use.REVERSED_SCAN || (use == Use.SCAN && needsAllFamilies);
   }
 
   private Filter tree(int depth, boolean wrapped, boolean underAny) {
@@ -188,7 +194,10 @@ final class Filters {
     CompareOperator operator = operator();
     ByteArrayComparable comparator = valueComparator();
     return switch (world.between(0, 5)) {
-      case 0 -> new ColumnValueFilter(family, qualifier, operator, comparator);
+      case 0 -> {
+        needsAllFamilies = true;
+        yield new ColumnValueFilter(family, qualifier, operator, comparator);
+      }
       case 1 ->
           stepsByVersion
               ? null

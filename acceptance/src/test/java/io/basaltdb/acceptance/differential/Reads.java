@@ -143,12 +143,13 @@ final class Reads {
     if (!world.oneIn(3)) {
       var columns = query instanceof Scan scan ? scan.getFamilyMap() : ((Get) query).getFamilyMap();
       boolean namesColumns = columns.values().stream().anyMatch(Objects::nonNull);
-      Filter filter = new Filters(world, use, namesColumns).any();
+      Filters filters = new Filters(world, use, namesColumns);
+      Filter filter = filters.any();
       if (query instanceof Scan scan && filter.hasFilterRow()) {
         scan.setBatch(-1);
       }
       query.setFilter(filter);
-      if (use == Filters.Use.REVERSED_SCAN) {
+      if (filters.needsAllFamilies()) {
         query.setLoadColumnFamiliesOnDemand(false);
       }
     }
