@@ -1,11 +1,12 @@
 # frozen_string_literal: true
 
-%w[tables rows namespaces regions general].each { |group| require "basalt/commands/#{group}" }
+%w[tables rows namespaces regions snapshots general].each { |group| require "basalt/commands/#{group}" }
 
 module Basalt
   # The commands, and the one connection that they share. Each public method of a group is one.
   class Commands
-    GROUPS = [TableCommands, RowCommands, NamespaceCommands, RegionCommands, GeneralCommands].freeze
+    GROUPS = [TableCommands, RowCommands, NamespaceCommands, RegionCommands, SnapshotCommands,
+              GeneralCommands].freeze
     include(*GROUPS)
 
     def self.names = GROUPS.flat_map { |group| group.public_instance_methods(false) }.sort
@@ -65,6 +66,16 @@ module Basalt
       layout.total(names.size)
       names
     end
+
+    # Errors are explained as being about a command's first argument, unless it says otherwise here.
+    def about_table(name)
+      yield
+    rescue Client::TableNotFoundException, Client::TableExistsException, Client::TableNotDisabledException,
+           Client::NamespaceNotFoundException, Client::NoSuchColumnFamilyException => e
+      raise Error, Explanation.of_command(e, nil, [name.to_s.delete_prefix('@')], self)
+    end
+
+    def confirmed?(question) = @input.answer("\n#{question} (y/n)?").to_s.strip.match?(/\Ay(es)?\z/i)
 
     def printed(value)
       puts value

@@ -54,6 +54,7 @@ module Basalt
       case command
       when 'help' then Commands.names.map(&:to_s)
       when 'status' then %w[summary simple detailed]
+      when /\A(clone|restore|delete)_snapshot/ then look_up { @commands.admin.list_snapshots.map(&:get_name) }
       when /namespace/ then look_up { @commands.namespace_names }
       else look_up { @commands.table_names }
       end

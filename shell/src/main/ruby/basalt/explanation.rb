@@ -8,6 +8,8 @@ module Basalt
 
     def of_command(error, command, args, commands)
       subject = args.first.respond_to?(:to_str) ? args.first.to_str : args.first.to_s
+      return error.message if error.is_a?(Error)
+
       causes(error).each do |cause|
         known = of_known(cause, command, subject, commands)
         return known if known
@@ -20,7 +22,7 @@ module Basalt
       when 'TableNotFoundException'
         "Unknown table #{subject}!\n#{Text.suggestion(subject, commands.table_names) || 'Use list to see the tables.'}"
       when 'TableExistsException'
-        table_exists(subject)
+        "Table already exists: #{subject}!\nChange it with alter, or choose another name."
       when 'TableNotEnabledException'
         "Table #{subject} is disabled!\nEnable it first: enable '#{subject}'"
       when 'TableNotDisabledException'
@@ -36,6 +38,8 @@ module Basalt
         return unless command == :drop_namespace && !%w[hbase default].include?(subject)
 
         "#{first_line(error)}\nSee them with: list_namespace_tables '#{subject}'"
+      when 'SnapshotDoesNotExistException'
+        "Unknown snapshot #{subject}!\nUse list_snapshots to see the snapshots."
       when 'UnknownRegionException'
         "Unknown region #{subject}!\nUse list_regions 'TABLE' to see the regions."
       end
@@ -45,8 +49,6 @@ module Basalt
 
     # The simple name of the exception's class, as the server called it if it came from there.
     def kind(error) = (error.respond_to?(:className) ? error.className : error.class.to_s)[/\w+\z/]
-
-    def table_exists(table) = "Table already exists: #{table}!\nChange it with alter, or choose another name."
 
     def unknown_family(family, table, families)
       "Unknown column family #{family}!\nThe families of #{table} are #{families.join(', ')}."

@@ -14,6 +14,7 @@ module Basalt
                                   METRICS]).freeze
     COUNT = (ROW_RANGE + %w[INTERVAL CACHE CACHE_BLOCKS FILTER COLUMN COLUMNS TIMERANGE]).freeze
     SPLITS = %w[SPLITS SPLITS_FILE NUMREGIONS SPLITALGO].freeze
+    SNAPSHOT = %w[SKIP_FLUSH].freeze
     REGIONS = %w[SERVER_NAME LOCALITY_THRESHOLD].freeze
 
     # The attributes that a schema stores, each with its type or its possible values.
@@ -45,7 +46,7 @@ module Basalt
     TABLE = (%w[METHOD METADATA CONFIGURATION] + TABLE_ATTRIBUTES.keys).freeze
 
     # Every key is also a constant, so that users write LIMIT => 1 without quotes.
-    KEYS = (MUTATION + ROW_PREFIX + SCAN + COUNT + SPLITS + REGIONS + FAMILY + TABLE).uniq.freeze
+    KEYS = (MUTATION + ROW_PREFIX + SCAN + COUNT + SPLITS + REGIONS + SNAPSHOT + FAMILY + TABLE).uniq.freeze
     KEYS.each { |key| Object.const_set(key, key) }
 
     # Keys in upper case, so that {limit: 1} works as well.

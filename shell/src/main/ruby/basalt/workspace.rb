@@ -6,7 +6,7 @@ module Basalt
     # As in HBase's shell, only these have their result shown after "=>".
     ECHOED = %i[create get_table list list_namespace_tables exists is_enabled is_disabled count
                 get_splits balancer balance_switch balancer_enabled splitormerge_switch
-                splitormerge_enabled compaction_state].freeze
+                splitormerge_enabled compaction_state list_snapshots list_table_snapshots].freeze
 
     attr_reader :commands, :binding
 

@@ -80,9 +80,7 @@ module Basalt
     def clone_table_schema(name, new_name, preserve_splits = true)
       splits = preserve_splits ? split_rows(name) : []
       copy = Client::HTableDescriptor.new(table_name(new_name), descriptor(name))
-      admin.create_table(copy, splits.to_java(Java::byte[]))
-    rescue Client::TableExistsException
-      raise Error, Explanation.table_exists(new_name)
+      about_table(new_name) { admin.create_table(copy, splits.to_java(Java::byte[])) }
     end
 
     def get_splits(name)
@@ -113,7 +111,7 @@ module Basalt
       return puts("No tables matched the regex #{pattern}") if names.empty?
 
       puts names
-      return unless @input.answer("\n#{verb} the above #{names.size} tables (y/n)?").to_s.strip.match?(/\Ay(es)?\z/i)
+      return unless confirmed?("#{verb} the above #{names.size} tables")
 
       failures = names.filter_map do |name|
         yield name

@@ -41,7 +41,7 @@ class ShellScriptTest {
   @Test
   void everyCommandHasHelpAndEveryExampleRuns() throws IOException {
     StringBuilder script = new StringBuilder("create 'users', 'info', 'stats'\n");
-    for (String group : List.of("ddl", "dml", "namespace", "tools", "general")) {
+    for (String group : List.of("ddl", "dml", "namespace", "tools", "snapshots", "general")) {
       Path help = Basalt.home().resolve("shell/src/main/ruby/basalt/help/" + group + ".txt");
       script.append(typed(Files.readAllLines(help), "  > "));
     }
@@ -99,6 +99,7 @@ class ShellScriptTest {
     return output
         .replaceAll("(?m)^hbase:\\d+:\\d[>*] ", "> ")
         .replaceAll("(?m)^(Took \\d+\\.\\d{4} seconds)?\n", "")
+        .replaceAll("\\(2\\d{3}-[-: +\\w]+\\)", "(NOW)")
         .replaceAll("timestamp=2\\d{3}-[-T:.\\d]+", "timestamp=NOW")
         .replaceAll("(?m)^ \\S+:\\d+ .*", " HOST:PORT REGION");
   }
