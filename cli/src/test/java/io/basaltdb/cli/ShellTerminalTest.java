@@ -14,7 +14,9 @@ import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The shell on a real pseudo-terminal, which util-linux's {@code script} provides. It has no size. */
+/**
+ * The shell on a real pseudo-terminal, which util-linux's {@code script} provides. It has no size.
+ */
 @EnabledOnOs(OS.LINUX)
 class ShellTerminalTest {
   private static final String UP_ARROW = "\u001bOA";
