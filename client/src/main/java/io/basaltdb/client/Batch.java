@@ -6,13 +6,11 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import io.basaltdb.client.rpc.Futures;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -97,14 +95,14 @@ final class Batch {
             .locate(action.row, false, deadline)
             .handle(
                 (found, failure) -> {
-                  if (failure != null) {
-                    action.outcome = Futures.unwrap(failure);
-                    return group(rest, calls, Futures.unwrap(failure));
+                  if (failure == null) {
+                    add(calls, found, action);
+                    return Optional.<Throwable>empty();
                   }
-                  add(calls, found, action);
-                  return group(rest, calls, null);
+                  action.outcome = Futures.unwrap(failure);
+                  return Optional.of(Futures.unwrap(failure));
                 })
-            .thenCompose(Function.identity());
+            .thenCompose(failure -> group(rest, calls, failure.orElse(null)));
       }
     }
     return completedFuture(null);
@@ -120,7 +118,7 @@ final class Batch {
 
   private void review(List<BatchAction> sent, int attempt) {
     List<BatchAction> again = new ArrayList<>();
-    Map<Throwable, Optional<Throwable>> verdicts = new IdentityHashMap<>();
+    Map<Throwable, Optional<Throwable>> verdicts = new HashMap<>();
     for (BatchAction action : sent) {
       if (action.outcome instanceof Throwable failure) {
         verdicts

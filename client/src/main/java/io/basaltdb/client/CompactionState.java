@@ -1,6 +1,6 @@
 package io.basaltdb.client;
 
-/** Which compactions are running. Declared in the order of the wire's numbers. */
+/** Which compactions are running. */
 public enum CompactionState {
   NONE,
   MINOR,

@@ -77,10 +77,12 @@ final class RegionCalls {
             AdminWire.GetRegionInfoResponse.parser())
         .thenApply(
             replies ->
-                CompactionState.values()[
-                    replies.stream()
-                        .mapToInt(reply -> reply.getCompactionState().getNumber())
-                        .reduce(0, (left, right) -> left | right)]);
+                CompactionState.valueOf(
+                    AdminWire.GetRegionInfoResponse.CompactionState.forNumber(
+                            replies.stream()
+                                .mapToInt(reply -> reply.getCompactionState().getNumber())
+                                .reduce(0, (left, right) -> left | right))
+                        .name()));
   }
 
   CompletableFuture<List<HRegionInfo>> online(ServerName server) {

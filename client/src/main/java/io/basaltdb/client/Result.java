@@ -54,14 +54,14 @@ public final class Result {
 
   /** Takes the next {@code count} cells of a reply's block. */
   static Result take(ByteBuffer source, int count, boolean mayHaveMoreCellsInRow) {
-    int start = source.position();
+    int start = source.arrayOffset() + source.position();
     int end = start;
     for (int i = 0; i < count; i++) {
       end += KeyValue.sizeAt(source.array(), end);
     }
-    source.position(end);
-    return new Result(
-        Arrays.copyOfRange(source.array(), start, end), count, null, mayHaveMoreCellsInRow);
+    byte[] block = Arrays.copyOfRange(source.array(), start, end);
+    source.position(source.position() + block.length);
+    return new Result(block, count, null, mayHaveMoreCellsInRow);
   }
 
   static Result fromWire(ClientWire.Result wire, ByteBuffer source) {

@@ -20,7 +20,7 @@ public final class Serialization {
     ByteBuffer cells = mutation.cells();
     mutation.toWire(0).writeDelimitedTo(out);
     new DataOutputStream(out).writeInt(cells.remaining());
-    out.write(cells.array(), 0, cells.remaining());
+    out.write(cells.array(), cells.arrayOffset(), cells.remaining());
   }
 
   public static Mutation readMutation(InputStream in) throws IOException {

@@ -28,6 +28,7 @@ import org.apache.hadoop.util.ToolRunner;
  * A MapReduce job that counts the customers of each city into a summary table. Its arguments are
  * Hadoop's options, then the two tables if they are not customers and customers_by_city.
  */
+@SuppressWarnings("SameNameButDifferent") // Hadoop calls both a mapper's and a reducer's Context.
 public final class CustomersByCity extends Configured implements Tool {
   private static final byte[] ADDRESS = Bytes.toBytes("address");
   private static final byte[] CITY = Bytes.toBytes("city");

@@ -83,7 +83,9 @@ final class Outbox {
         continue;
       }
       int count = Math.min(frame.remaining(), staged.remaining());
-      staged.put(frame.array(), frame.position(), count);
+      staged
+          .put(staged.position(), frame, frame.position(), count)
+          .position(staged.position() + count);
       frame.position(frame.position() + count);
       queuedBytes -= count;
       if (!frame.hasRemaining()) {
