@@ -67,6 +67,13 @@ public enum CellCodec {
 
   /** Writes the cell at an offset with room for {@link #sizeOf} bytes, and returns its end. */
   public int write(CellView cell, byte[] block, int offset) {
+    int at = writeBeforeValue(cell, block, offset);
+    at = put(block, at, cell.valueArray, cell.valueOffset, cell.valueLength);
+    return writeAfterValue(cell, block, at);
+  }
+
+  /** The first part of {@link #write}, for a caller that places the value itself. */
+  public int writeBeforeValue(CellView cell, byte[] block, int offset) {
     INT.set(block, offset, sizeOf(cell) - Integer.BYTES);
     INT.set(block, offset + Integer.BYTES, keyLength(cell));
     INT.set(block, offset + 2 * Integer.BYTES, cell.valueLength);
@@ -78,7 +85,11 @@ public enum CellCodec {
     at = put(block, at, cell.qualifierArray, cell.qualifierOffset, cell.qualifierLength);
     LONG.set(block, at, cell.timestamp);
     block[at + Long.BYTES] = cell.type.code();
-    at = put(block, at + KEY_TAIL_BYTES, cell.valueArray, cell.valueOffset, cell.valueLength);
+    return at + KEY_TAIL_BYTES;
+  }
+
+  /** The last part of {@link #write}. */
+  public int writeAfterValue(CellView cell, byte[] block, int at) {
     if (!writesTags(cell)) {
       return at;
     }

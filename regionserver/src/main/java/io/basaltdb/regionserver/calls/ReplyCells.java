@@ -23,6 +23,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class ReplyCells implements ResultSink, AutoCloseable {
   private static final int STAGE_BYTES = 32 * 1024;
+
+  /** A large value skips the stage, in pieces small enough for the allocator to pool. */
+  private static final int CHUNK_BYTES = 256 * 1024;
+
   private static final FastThreadLocal<byte @Nullable []> SPARE_STAGE = new FastThreadLocal<>();
 
   private final ByteBufAllocator allocator;
@@ -61,11 +65,20 @@ final class ReplyCells implements ResultSink, AutoCloseable {
       return;
     }
     int bytes = codec.sizeOf(cell);
-    if (stage.length - stagedBytes < bytes) {
-      makeRoom(bytes);
-    }
-    stagedBytes = codec.write(cell, stage, stagedBytes);
     sizeBytes += bytes;
+    if (cell.valueLength < STAGE_BYTES) {
+      makeRoom(bytes);
+      stagedBytes = codec.write(cell, stage, stagedBytes);
+      return;
+    }
+    makeRoom(bytes - cell.valueLength);
+    stagedBytes = codec.writeBeforeValue(cell, stage, stagedBytes);
+    unstage();
+    for (int done = 0; done < cell.valueLength; done += CHUNK_BYTES) {
+      addChunk(
+          cell.valueArray, cell.valueOffset + done, Math.min(CHUNK_BYTES, cell.valueLength - done));
+    }
+    stagedBytes = codec.writeAfterValue(cell, stage, 0);
   }
 
   @Override
@@ -138,6 +151,9 @@ final class ReplyCells implements ResultSink, AutoCloseable {
   }
 
   private void makeRoom(int cellBytes) {
+    if (stage.length - stagedBytes >= cellBytes) {
+      return;
+    }
     unstage();
     if (stage.length >= cellBytes) {
       return;
@@ -153,8 +169,12 @@ final class ReplyCells implements ResultSink, AutoCloseable {
 
   private void unstage() {
     if (stagedBytes > 0) {
-      chunks.add(allocator.ioBuffer(stagedBytes).writeBytes(stage, 0, stagedBytes));
+      addChunk(stage, 0, stagedBytes);
       stagedBytes = 0;
     }
+  }
+
+  private void addChunk(byte[] bytes, int offset, int length) {
+    chunks.add(allocator.ioBuffer(length).writeBytes(bytes, offset, length));
   }
 }
