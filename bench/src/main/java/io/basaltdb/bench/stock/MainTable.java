@@ -72,14 +72,15 @@ final class MainTable {
         () -> {
           long written = 0;
           try (Table table = connection.getTable(name)) {
-            for (; System.nanoTime() - end < 0; written += WRITE_BATCH) {
+            do {
               table.put(
                   ThreadLocalRandom.current()
                       .ints(WRITE_BATCH, 0, rows)
                       .mapToObj(row -> Fixture.standardRow(row, 2))
                       .toList());
               acknowledged.run();
-            }
+              written += WRITE_BATCH;
+            } while (System.nanoTime() - end < 0);
           }
           return written;
         };

@@ -11,6 +11,7 @@ import io.basaltdb.bench.measure.Plan;
 import io.basaltdb.bench.measure.Rows;
 import io.basaltdb.testkit.Directories;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -23,6 +24,8 @@ import java.util.concurrent.atomic.AtomicLong;
 public final class OverwriteSuite implements Driver.Suite {
   private static final int PASSES = 10;
   private static final long SAMPLE_MILLIS = 500;
+  private static final Duration REST = Duration.ofSeconds(17);
+  private static final Duration REST_LIMIT = Duration.ofSeconds(120);
 
   @Override
   public void run(Job job, Meter meter) throws Exception {
@@ -49,6 +52,7 @@ public final class OverwriteSuite implements Driver.Suite {
       boolean written =
           meter.measureOnce(
               "overwrite/write", (long) PASSES * plan.rows(), () -> overwrite(table), () -> {});
+      long ended = System.nanoTime();
       check(sampling.cancel(false), "the directory to be readable throughout");
       sampler.shutdown();
       if (written
@@ -59,9 +63,27 @@ public final class OverwriteSuite implements Driver.Suite {
             plan.window().dividedBy(2),
             plan.window().dividedBy(2));
         meter.record(Amount.ofBytes("overwrite/size-peak", peak.get()));
-        meter.record(Amount.ofBytes("overwrite/size-after", Directories.sizeBytes(data)));
+        recordSizeAtRest(data, ended, meter);
       }
     }
+  }
+
+  /** Old files go a checkpoint and a janitor's pass after a compaction has replaced them. */
+  private static void recordSizeAtRest(Path data, long writesEnded, Meter meter)
+      throws InterruptedException {
+    long size = Directories.sizeBytes(data);
+    long changed = System.nanoTime();
+    while (System.nanoTime() - changed < REST.toNanos()
+        && System.nanoTime() - writesEnded < REST_LIMIT.toNanos()) {
+      Thread.sleep(SAMPLE_MILLIS);
+      long now = Directories.sizeBytes(data);
+      if (Math.abs(now - size) > size / 100) {
+        size = now;
+        changed = System.nanoTime();
+      }
+    }
+    meter.record(Amount.ofBytes("overwrite/size-after", size));
+    meter.record(Amount.ofNanos("overwrite/at-rest-within", changed - writesEnded));
   }
 
   private static void overwrite(MainTable table) throws Exception {
