@@ -15,6 +15,7 @@
     <module>wal</module>
     <module>store</module>
     <module>server</module>
+    <module>console</module>
     <module>regionserver</module>
     <module>master</module>
     <module>mapreduce</module>
@@ -93,6 +94,11 @@
       </dependency>
       <dependency>
         <groupId>io.basaltdb</groupId>
+        <artifactId>basalt-console</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.basaltdb</groupId>
         <artifactId>basalt-regionserver</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -145,6 +151,11 @@
         <groupId>org.apache.hadoop</groupId>
         <artifactId>hadoop-client-minicluster</artifactId>
         <version>${hadoop.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.jsoup</groupId>
+        <artifactId>jsoup</artifactId>
+        <version>1.24.1</version>
       </dependency>
       <dependency>
         <groupId>info.picocli</groupId>

@@ -20,5 +20,9 @@
       <groupId>io.basaltdb</groupId>
       <artifactId>basalt-server</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.basaltdb</groupId>
+      <artifactId>basalt-console</artifactId>
+    </dependency>
   </dependencies>
 </project>

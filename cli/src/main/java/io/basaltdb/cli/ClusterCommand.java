@@ -1,5 +1,6 @@
 package io.basaltdb.cli;
 
+import io.basaltdb.console.WebPort;
 import io.basaltdb.server.Settings;
 import io.basaltdb.server.StartException;
 import io.basaltdb.server.zk.ZooKeeperClients;
@@ -51,11 +52,14 @@ final class ClusterCommand extends ServerCommand {
       boolean isMaster = role.equals("master");
       String portKey = "hbase." + role + ".port";
       int firstPort = settings.getPort(portKey, isMaster ? 16000 : 16020);
+      WebPort.Role web = isMaster ? WebPort.Role.MASTER : WebPort.Role.REGION_SERVER;
+      int firstWebPort = web.port(settings);
       List<RoleProcess> group = new ArrayList<>();
       lifetime.own(() -> RoleProcess.stopAll(group));
       for (int i = 0; i < (isMaster ? masters : servers); i++) {
         Map<String, String> own = new LinkedHashMap<>(shared);
         own.put(portKey, String.valueOf(firstPort == 0 ? 0 : firstPort + i));
+        own.put(web.portKey(), String.valueOf(firstWebPort <= 0 ? firstWebPort : firstWebPort + i));
         group.add(RoleProcess.start(role, directory.resolve(role + "-" + (i + 1)), own));
       }
       processes.addAll(group);

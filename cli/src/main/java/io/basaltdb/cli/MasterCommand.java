@@ -19,7 +19,8 @@ final class MasterCommand extends ServerCommand {
         "start",
         () -> {
           master.awaitReady();
-          announceReady(lifetime, "master=" + Roles.address(master.serverName()));
+          announceReady(
+              lifetime, "master=" + Roles.address(master.serverName()) + Roles.console(master));
         });
   }
 }

@@ -89,13 +89,15 @@ final class RoleProcess {
                     report.accept("%s exited with code %d.".formatted(name, process.exitValue())));
   }
 
-  /** The ready line ends in {@code role=host:port}; a failed start's last words are its cause. */
+  /**
+   * The ready line goes on with {@code role=host:port}; a failed start's last words are its cause.
+   */
   private String readAddress() {
     try {
       String line;
       while ((line = process.inputReader(UTF_8).readLine()) != null) {
         if (line.startsWith(ServerCommand.READY)) {
-          return line.substring(line.lastIndexOf('=') + 1);
+          return line.substring(line.indexOf('=') + 1);
         }
       }
       List<String> lines = Files.readAllLines(log);

@@ -43,6 +43,11 @@ final class Roles {
         : settings.with(ROOT_DIRECTORY, directory.resolve("root").toString());
   }
 
+  /** The end of a ready line. */
+  static String console(Master master) {
+    return master.consoleUrl().map(url -> " console=" + url).orElse("");
+  }
+
   static String address(ServerName server) {
     return server.host() + ":" + server.port();
   }

@@ -45,10 +45,11 @@ final class StandaloneCommand extends ServerCommand {
           announceReady(
               lifetime,
               "zookeeper=%s master=%s regionserver=%s"
-                  .formatted(
-                      ZooKeeperClients.connectString(settings),
-                      Roles.address(master.serverName()),
-                      Roles.address(server.serverName())));
+                      .formatted(
+                          ZooKeeperClients.connectString(settings),
+                          Roles.address(master.serverName()),
+                          Roles.address(server.serverName()))
+                  + Roles.console(master));
           if (withShell) {
             lifetime.end(Shell.run(settings.asMap(), List.of(), false));
           }

@@ -39,7 +39,8 @@ class SettingCatalogTest {
   void listsExactlyTheKeysThatTheSourceNames() throws IOException {
     Set<String> named = new TreeSet<>();
     for (String module :
-        List.of("cli", "client", "mapreduce", "master", "regionserver", "server", "wal")) {
+        List.of(
+            "cli", "client", "console", "mapreduce", "master", "regionserver", "server", "wal")) {
       try (Stream<Path> files =
           Files.walk(Basalt.home().resolve(module).resolve("src/main/java"))) {
         for (Path file : files.filter(Files::isRegularFile).toList()) {

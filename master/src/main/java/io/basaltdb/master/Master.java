@@ -1,9 +1,11 @@
 package io.basaltdb.master;
 
 import io.basaltdb.client.rpc.Futures;
+import io.basaltdb.console.WebPort;
 import io.basaltdb.master.admin.AdminContext;
 import io.basaltdb.master.admin.MasterService;
 import io.basaltdb.master.catalog.Catalog;
+import io.basaltdb.master.console.MasterConsole;
 import io.basaltdb.master.meta.MetaView;
 import io.basaltdb.master.plan.ClusterView;
 import io.basaltdb.master.plan.Completions;
@@ -57,6 +59,7 @@ public final class Master implements AutoCloseable {
   private final CompletableFuture<Void> stopped = new CompletableFuture<>();
   private final CountDownLatch closing = new CountDownLatch(1);
   private volatile @Nullable Term term;
+  private @Nullable String consoleUrl;
 
   private Master(Term.Seat seat, Deque<AutoCloseable> resources) {
     this.seat = seat;
@@ -74,6 +77,8 @@ public final class Master implements AutoCloseable {
           Advertised.of(
                   settings, "hbase.master.hostname", "basalt.master.advertised.port", rpc.address())
               .startingNow();
+      Optional<WebPort> web = WebPort.bind(settings, WebPort.Role.MASTER, self.host());
+      web.ifPresent(resources::push);
       RootDirectory root = RegionHost.openRoot(settings, dataDirectory);
       resources.push(root);
       CuratorFramework zooKeeper = ZooKeeperClients.connect(settings);
@@ -94,6 +99,11 @@ public final class Master implements AutoCloseable {
       rpc.register(MasterService.create(master::active, self, directory, root.toString()));
       rpc.register(ClientMetaService.create(directory));
       rpc.start();
+      if (web.isPresent()) {
+        resources.push(
+            MasterConsole.start(settings, web.get(), rpc, self, master::active, directory));
+        master.consoleUrl = web.get().url();
+      }
       new Thread(master::run, "master").start();
       return master;
     } catch (RuntimeException e) {
@@ -104,6 +114,11 @@ public final class Master implements AutoCloseable {
 
   public ServerName serverName() {
     return seat.self();
+  }
+
+  /** Empty if the web port is off. */
+  public Optional<String> consoleUrl() {
+    return Optional.ofNullable(consoleUrl);
   }
 
   /** Waits until this master is a backup or active; in standalone, until its regions are open. */

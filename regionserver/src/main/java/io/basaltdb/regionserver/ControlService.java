@@ -6,6 +6,7 @@ import io.basaltdb.proto.ErrorKind;
 import io.basaltdb.proto.RegionInfo;
 import io.basaltdb.proto.ServerName;
 import io.basaltdb.proto.TableSchema;
+import io.basaltdb.regionserver.console.ServerConsole;
 import io.basaltdb.regionserver.durable.DurableRegion;
 import io.basaltdb.regionserver.durable.Pools;
 import io.basaltdb.regionserver.durable.RegionHost;
@@ -15,6 +16,8 @@ import io.basaltdb.regionserver.region.RegionLoad;
 import io.basaltdb.server.rpc.RpcCall;
 import io.basaltdb.server.rpc.RpcService;
 import io.basaltdb.server.wire.ClusterWire;
+import io.basaltdb.server.wire.ClusterWire.Activity;
+import io.basaltdb.server.wire.ClusterWire.ActivityRequest;
 import io.basaltdb.server.wire.ClusterWire.Authority;
 import io.basaltdb.server.wire.ClusterWire.CheckpointRequest;
 import io.basaltdb.server.wire.ClusterWire.CloseRequest;
@@ -50,14 +53,18 @@ final class ControlService {
 
   private final Membership membership;
   private final Drain drain;
+  private final ServerConsole console;
+  private final int infoPort;
   private final AtomicLong masterEpoch = new AtomicLong();
 
   /** Long transfers have threads of their own, so that reports never wait behind them. */
   private final Executor transfers = Pools.upTo(4, "transfer");
 
-  ControlService(Membership membership, Drain drain) {
+  ControlService(Membership membership, Drain drain, ServerConsole console, int infoPort) {
     this.membership = membership;
     this.drain = drain;
+    this.console = console;
+    this.infoPort = infoPort;
   }
 
   RpcService rpc() {
@@ -67,6 +74,7 @@ final class ControlService {
         .async("Checkpoint", CheckpointRequest.parser(), this::checkpoint)
         .async("Warm", WarmRequest.parser(), this::warm)
         .blocking("FindSplitRow", FindSplitRowRequest.parser(), this::findSplitRow)
+        .blocking("TakeActivity", ActivityRequest.parser(), this::takeActivity)
         .blocking("Report", ReportRequest.parser(), this::report);
   }
 
@@ -187,12 +195,18 @@ final class ControlService {
     ReportResponse.Builder response =
         ReportResponse.newBuilder()
             .setDraining(drain.report(request.getOtherServers()))
+            .setInfoPort(infoPort)
             .setUsedHeapMb((int) ((runtime.totalMemory() - runtime.freeMemory()) >> 20))
             .setMaxHeapMb((int) (runtime.maxMemory() >> 20));
     for (DurableRegion region : tenure.online().all()) {
       region.stats().ifPresent(stats -> response.addRegions(describe(region, stats)));
     }
     return response.build();
+  }
+
+  private Activity takeActivity(ActivityRequest request) throws CallException {
+    authorize(request.getAuthority());
+    return console.takeActivity();
   }
 
   private static RegionReport describe(DurableRegion region, StoreStats stats) {

@@ -1,10 +1,12 @@
 package io.basaltdb.regionserver;
 
 import com.google.protobuf.ByteString;
+import io.basaltdb.console.WebPort;
 import io.basaltdb.proto.CallException;
 import io.basaltdb.proto.ServerName;
 import io.basaltdb.regionserver.calls.ClientService;
 import io.basaltdb.regionserver.calls.RegionDirectory;
+import io.basaltdb.regionserver.console.ServerConsole;
 import io.basaltdb.regionserver.durable.Pools;
 import io.basaltdb.regionserver.durable.RegionHost;
 import io.basaltdb.regionserver.region.Region;
@@ -58,6 +60,8 @@ public final class RegionServer implements AutoCloseable {
             "hbase.regionserver.hostname",
             "basalt.regionserver.advertised.port",
             rpc.address());
+    Optional<WebPort> web = WebPort.bind(settings, WebPort.Role.REGION_SERVER, address.host());
+    web.ifPresent(parts::push);
     RootDirectory root = RegionHost.openRoot(settings, dataDir);
     parts.push(root);
     CuratorFramework zooKeeper = ZooKeeperClients.connect(settings);
@@ -66,11 +70,14 @@ public final class RegionServer implements AutoCloseable {
     ClientService calls = new ClientService(new Directory(membership), settings);
     parts.push(calls);
     rpc.register(calls.rpc());
-    rpc.register(new ControlService(membership, drain).rpc());
+    ServerConsole console = new ServerConsole(settings, new ServerState(membership), calls);
+    rpc.register(
+        new ControlService(membership, drain, console, web.map(WebPort::port).orElse(0)).rpc());
     rpc.register(new AdminService(membership, this::stopSoon).rpc());
     rpc.register(
         ClientMetaService.create(new ZooKeeperDirectory(zooKeeper, Znodes.from(settings))));
     rpc.start();
+    web.ifPresent(port -> port.serve(console.routes(rpc)));
     membership.start(calls::regionClosed);
   }
 

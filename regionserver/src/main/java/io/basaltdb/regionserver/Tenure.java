@@ -68,6 +68,10 @@ final class Tenure {
     return standbys;
   }
 
+  boolean leased() {
+    return lease.held();
+  }
+
   /** Writes need the lease too, since a condition that fails is a read and reaches no log. */
   Region serving(ByteString regionName) throws CallException {
     DurableRegion region = online.named(regionName);

@@ -7,6 +7,8 @@ import io.basaltdb.client.rpc.RpcConnection;
 import io.basaltdb.master.catalog.RegionEntry;
 import io.basaltdb.master.catalog.TableEntry;
 import io.basaltdb.proto.ServerName;
+import io.basaltdb.server.wire.ClusterWire.Activity;
+import io.basaltdb.server.wire.ClusterWire.ActivityRequest;
 import io.basaltdb.server.wire.ClusterWire.Assignment;
 import io.basaltdb.server.wire.ClusterWire.Authority;
 import io.basaltdb.server.wire.ClusterWire.CheckpointRequest;
@@ -103,6 +105,11 @@ public final class ServerLink implements AutoCloseable {
             .setByLoad(byLoad);
     return command("FindSplitRow", request, FindSplitRowResponse.parser())
         .thenApply(reply -> Optional.of(reply.getRow()).filter(row -> !row.isEmpty()));
+  }
+
+  public CompletableFuture<Activity> takeActivity() {
+    ActivityRequest request = ActivityRequest.newBuilder().setAuthority(authority).build();
+    return connection.call("TakeActivity", request, Activity.parser(), REPORT_TIMEOUT);
   }
 
   CompletableFuture<ReportResponse> report(int otherServers, List<Long> standbyRegionIds) {

@@ -63,6 +63,11 @@ final class ScanCalls {
 
   private void next(ScanRequest request, RpcCall call) throws IOException {
     LeasedScanner leased = scanners.find(request.getScannerId());
+    call.describeAs(
+        request.toBuilder()
+            .setRegion(leased.source().info().specifier())
+            .setScan(leased.scan())
+            .build());
     leased.take(request);
     try {
       serve(leased, newReply(leased, request, call), false);

@@ -1,5 +1,6 @@
 package io.basaltdb.regionserver.region;
 
+import com.google.protobuf.ByteString;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -16,19 +17,26 @@ final class LoadMeter {
   private final LongAdder reads = new LongAdder();
   private final LongAdder writes = new LongAdder();
   private final AtomicReferenceArray<byte[]> rows = new AtomicReferenceArray<>(SAMPLES);
+  private final RowSampler readRows = new RowSampler();
+  private final RowSampler writtenRows = new RowSampler();
+  private long readsTaken;
+  private long writesTaken;
 
-  void countScan() {
+  void countScan(ByteString firstRow) {
     reads.increment();
+    readRows.offer(firstRow);
   }
 
   void countRead(byte[] row) {
     reads.increment();
     sample(row);
+    readRows.offer(row);
   }
 
   void countWrite(byte[] row) {
     writes.increment();
     sample(row);
+    writtenRows.offer(row);
   }
 
   RegionLoad load() {
@@ -42,6 +50,18 @@ final class LoadMeter {
     sampled.sort(Arrays::compareUnsigned);
     Optional<byte[]> median = sampled.stream().skip(sampled.size() / 2).findFirst();
     return new RegionLoad(reads.sum(), writes.sum(), median);
+  }
+
+  synchronized RowSample takeReads(int limit) {
+    long calls = reads.sum() - readsTaken;
+    readsTaken += calls;
+    return new RowSample(calls, readRows.take(limit));
+  }
+
+  synchronized RowSample takeWrites(int limit) {
+    long calls = writes.sum() - writesTaken;
+    writesTaken += calls;
+    return new RowSample(calls, writtenRows.take(limit));
   }
 
   private void sample(byte[] row) {

@@ -148,6 +148,15 @@ public final class Region {
     return meter.load();
   }
 
+  /** The reads since this was last called, with at most {@code limit} of their rows. */
+  public RowSample takeReadSample(int limit) {
+    return meter.takeReads(limit);
+  }
+
+  public RowSample takeWriteSample(int limit) {
+    return meter.takeWrites(limit);
+  }
+
   private void writeAndWait(List<Mutation> mutations, LongFunction<Edit> maker) throws IOException {
     CompletableFuture<Void> done = new CompletableFuture<>();
     RowWrite write = new RowWrite(mutations);
@@ -182,7 +191,7 @@ public final class Region {
 
     @Override
     public RowCursor rows(RowRange range, ReadScope scope, ReadMode mode) throws IOException {
-      meter.countScan();
+      meter.countScan(range.start().isEmpty() ? info().startKey() : range.start());
       return store.rows(range, scope, mode);
     }
   }

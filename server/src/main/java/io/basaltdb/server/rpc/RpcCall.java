@@ -12,7 +12,9 @@ import io.basaltdb.proto.wire.RpcWire.ResponseHeader;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.Unpooled;
+import io.netty.util.NetUtil;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.util.Objects;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.RejectedExecutionException;
@@ -42,9 +44,12 @@ public final class RpcCall {
   private final int id;
   private final byte[] frame;
   private final int cellBlockBytes;
+  private final long startNanos = System.nanoTime();
   private final long deadlineNanos;
 
   private final AtomicBoolean answered = new AtomicBoolean();
+  private @Nullable CallMeter meter;
+  private Object description = "";
   private @Nullable ResponseHeader responseHeader;
   private @Nullable MessageLite response;
   private @Nullable ByteBuf responseCells;
@@ -59,12 +64,23 @@ public final class RpcCall {
         header.getTimeout() <= 0
             ? DEFAULT_TIMEOUT_MILLIS
             : Math.max(header.getTimeout(), MIN_TIMEOUT_MILLIS);
-    this.deadlineNanos = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(timeoutMillis);
+    this.deadlineNanos = startNanos + TimeUnit.MILLISECONDS.toNanos(timeoutMillis);
   }
 
   /** The {@link System#nanoTime} at which the client stops waiting. */
   public long deadlineNanos() {
     return deadlineNanos;
+  }
+
+  /** The address that the call came from, for people to read. */
+  public String client() {
+    InetSocketAddress address = connection.channel().remoteAddress();
+    return address == null ? "" : NetUtil.toSocketAddressString(address);
+  }
+
+  /** What to show if the call turns out slow: its request, unless the handler knows better. */
+  public void describeAs(Object request) {
+    description = request;
   }
 
   public int requestBytes() {
@@ -184,6 +200,7 @@ public final class RpcCall {
       return;
     }
     RpcService.Method method = peer.endpoint().service().method(methodName);
+    meter = peer.endpoint().service().meter(methodName);
     Task invocation = () -> method.invoke(frame, bodyOffset, bodyBytes, this);
     // A compressed block may unpack to any size.
     boolean large =
@@ -235,6 +252,9 @@ public final class RpcCall {
         cells.release();
       }
       return;
+    }
+    if (meter != null) {
+      meter.record(description, this, System.nanoTime() - startNanos, header.hasException());
     }
     responseHeader = header;
     response = body;

@@ -20,6 +20,7 @@ import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetSocketAddress;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -111,6 +112,10 @@ public final class RpcServer implements AutoCloseable {
     if (endpoints.putIfAbsent(service.name(), Endpoint.start(service, options)) != null) {
       throw new IllegalArgumentException(service.name() + " is registered already");
     }
+  }
+
+  public List<RpcService> services() {
+    return endpoints.values().stream().map(Endpoint::service).toList();
   }
 
   public void start() {

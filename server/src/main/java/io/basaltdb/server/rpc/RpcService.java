@@ -6,8 +6,11 @@ import com.google.protobuf.Parser;
 import io.basaltdb.proto.CallException;
 import io.basaltdb.proto.ErrorKind;
 import java.io.IOException;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A named set of methods. The server gives each service a pool of its own, so that user load never
@@ -33,6 +36,7 @@ public final class RpcService {
 
   private final String name;
   private final Map<String, Method> methods = new HashMap<>();
+  private final Map<String, CallMeter> meters = new HashMap<>();
 
   public RpcService(String name) {
     this.name = name;
@@ -55,6 +59,7 @@ public final class RpcService {
 
   /** Adds a method that starts on the event loop, or in the pool if its request is large. */
   public <R> RpcService async(String method, Parser<R> parser, Handler<R> handler) {
+    meters.put(method, new CallMeter(method));
     methods.put(
         method,
         (frame, offset, length, call) -> {
@@ -67,6 +72,7 @@ public final class RpcService {
                 "The request of %s.%s is malformed: %s".formatted(name, method, e.getMessage()),
                 e);
           }
+          call.describeAs(request);
           handler.handle(request, call);
         });
     return this;
@@ -76,6 +82,15 @@ public final class RpcService {
   public RpcService refuse(String method, String reason) {
     methods.put(method, refusal(reason));
     return this;
+  }
+
+  /** One for each method that is not refused. */
+  public Collection<CallMeter> meters() {
+    return Collections.unmodifiableCollection(meters.values());
+  }
+
+  @Nullable CallMeter meter(String method) {
+    return meters.get(method);
   }
 
   Method method(String method) {

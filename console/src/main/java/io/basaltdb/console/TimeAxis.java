@@ -1,0 +1,34 @@
+package io.basaltdb.console;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jsoup.nodes.Element;
+
+/**
+ * Time across a chart, in slots of equal width with the newest at the right.
+ *
+ * @param endMillis of each slot that has data, oldest first
+ * @param slots how many fit
+ */
+public record TimeAxis(List<Long> endMillis, int slots, double left, double right) {
+  private static final int LABELS = 5;
+
+  public double slotWidth() {
+    return (right - left) / slots;
+  }
+
+  /** Where the slot with this index in {@link #endMillis} begins. */
+  public double x(int index) {
+    return right - (endMillis.size() - index) * slotWidth();
+  }
+
+  public List<Element> labels(double y) {
+    List<Element> labels = new ArrayList<>();
+    for (int i = endMillis.size() - 1; i >= 0; i -= Math.max(1, slots / LABELS)) {
+      labels.add(
+          Svg.label(
+              "end", x(i + 1), y, Text.clock(endMillis.get(i)) + (labels.isEmpty() ? " UTC" : "")));
+    }
+    return labels;
+  }
+}

@@ -1,0 +1,158 @@
+package io.basaltdb.console;
+
+import io.basaltdb.server.Settings;
+import io.basaltdb.server.StartException;
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.SocketChannel;
+import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.util.NetUtil;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.net.InetSocketAddress;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A server's web port. It has threads of its own, so no page holds up a call, and it loads nothing
+ * of HTTP, HTML or metrics before the first request.
+ */
+public final class WebPort implements AutoCloseable {
+  private static final int OFF = -1;
+  private static final int MAX_CONNECTIONS = 64;
+  private static final int THREADS = 4;
+
+  /** Which server's port it is, as its settings name it. */
+  public enum Role {
+    MASTER("hbase.master.info.port", "hbase.master.info.bindAddress", "hbase.master.port", 16_010),
+    REGION_SERVER(
+        "hbase.regionserver.info.port",
+        "hbase.regionserver.info.bindAddress",
+        "hbase.regionserver.port",
+        16_030);
+
+    private final String portKey;
+    private final String addressKey;
+    private final String rpcPortKey;
+    private final int defaultPort;
+
+    Role(String portKey, String addressKey, String rpcPortKey, int defaultPort) {
+      this.portKey = portKey;
+      this.addressKey = addressKey;
+      this.rpcPortKey = rpcPortKey;
+      this.defaultPort = defaultPort;
+    }
+
+    public String portKey() {
+      return portKey;
+    }
+
+    /** -1 if it is off. Whoever lets the system pick the RPC port gets a free web port too. */
+    public int port(Settings settings) {
+      boolean anyPort = settings.getInt(rpcPortKey, OFF) == 0;
+      return settings.getInt(portKey(), anyPort ? 0 : defaultPort, OFF, 65_535);
+    }
+  }
+
+  private final String host;
+  private final HostCheck hostCheck;
+  private final EventLoopGroup loop;
+  private final ThreadPoolExecutor pool;
+  private final Semaphore connections = new Semaphore(MAX_CONNECTIONS);
+  private final Channel listener;
+  private volatile @Nullable Routes routes;
+
+  private WebPort(Settings settings, Role role, String advertisedHost) {
+    InetSocketAddress address =
+        settings
+            .with(role.portKey(), String.valueOf(role.port(settings)))
+            .listenAddress(role.addressKey, role.portKey(), 0);
+    host = address.getAddress().isAnyLocalAddress() ? advertisedHost : address.getHostString();
+    hostCheck = new HostCheck(settings, host, advertisedHost);
+    DefaultThreadFactory threads = new DefaultThreadFactory("web", true);
+    loop = new MultiThreadIoEventLoopGroup(1, threads, NioIoHandler.newFactory());
+    pool =
+        new ThreadPoolExecutor(
+            THREADS,
+            THREADS,
+            1,
+            TimeUnit.MINUTES,
+            new ArrayBlockingQueue<>(MAX_CONNECTIONS),
+            threads);
+    pool.allowCoreThreadTimeOut(true);
+    ChannelFuture bound =
+        new ServerBootstrap()
+            .group(loop)
+            .channel(NioServerSocketChannel.class)
+            .option(ChannelOption.SO_REUSEADDR, true)
+            .option(ChannelOption.AUTO_READ, false)
+            .childHandler(new Acceptor())
+            .bind(address)
+            .awaitUninterruptibly();
+    if (!bound.isSuccess()) {
+      stopThreads();
+      throw StartException.cannotListen(address, role.portKey(), bound.cause());
+    }
+    listener = bound.channel();
+  }
+
+  /** Takes the port, unless it is turned off. Requests wait until {@link #serve}. */
+  public static Optional<WebPort> bind(Settings settings, Role role, String advertisedHost) {
+    return role.port(settings) == OFF
+        ? Optional.empty()
+        : Optional.of(new WebPort(settings, role, advertisedHost));
+  }
+
+  public void serve(Routes pages) {
+    routes = pages;
+    listener.config().setAutoRead(true);
+  }
+
+  public int port() {
+    return ((InetSocketAddress) listener.localAddress()).getPort();
+  }
+
+  public String url() {
+    return url(host, port());
+  }
+
+  /** The address of a server's web port, given that it is set up as this one is. */
+  public String url(String otherHost, int otherPort) {
+    return "http://%s/".formatted(NetUtil.toSocketAddressString(otherHost, otherPort));
+  }
+
+  @Override
+  public void close() {
+    listener.close().awaitUninterruptibly();
+    stopThreads();
+  }
+
+  private void stopThreads() {
+    pool.shutdownNow();
+    loop.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly(2, TimeUnit.SECONDS);
+  }
+
+  // Netty's futures of close: there is nothing to do if those fail.
+  @SuppressWarnings("FutureReturnValueIgnored")
+  private final class Acceptor extends ChannelInitializer<SocketChannel> {
+    @Override
+    protected void initChannel(SocketChannel channel) {
+      if (!connections.tryAcquire()) {
+        channel.close();
+        return;
+      }
+      channel.closeFuture().addListener(closed -> connections.release());
+      Exchange.begin(channel, hostCheck, Objects.requireNonNull(routes), pool);
+    }
+  }
+}

@@ -1,0 +1,74 @@
+package io.basaltdb.master.console;
+
+import io.basaltdb.console.Health;
+import io.basaltdb.console.Text;
+import io.basaltdb.master.catalog.Catalog;
+import io.basaltdb.master.catalog.RegionEntry;
+import io.basaltdb.master.plan.ClusterView;
+import io.basaltdb.proto.ServerName;
+import io.basaltdb.proto.wire.CommonWire.TableState.State;
+import java.util.List;
+
+/**
+ * Judges a cluster by whether its rows can be reached.
+ *
+ * @param wanted the regions that should be served
+ * @param unserved those of them that are not
+ * @param silent the servers that are registered but do not answer the master
+ */
+record ClusterHealth(
+    int servers, int tables, int wanted, List<RegionEntry> unserved, List<ServerName> silent) {
+  static ClusterHealth of(Catalog catalog, ClusterView cluster) {
+    List<RegionEntry> wanted =
+        catalog.tables().values().stream()
+            .filter(table -> table.state() == State.ENABLED)
+            .flatMap(table -> catalog.regionsOf(table.name()).stream())
+            .toList();
+    return new ClusterHealth(
+        cluster.servers().size(),
+        catalog.tables().size(),
+        wanted.size(),
+        wanted.stream()
+            .filter(region -> !region.serving() || !cluster.status(region.owner()).answering())
+            .toList(),
+        cluster.servers().keySet().stream()
+            .filter(server -> !cluster.status(server).answering())
+            .sorted()
+            .toList());
+  }
+
+  Health verdict() {
+    if (servers == 0) {
+      return new Health(false, "No region server is up. Start one: basalt regionserver.");
+    }
+    if (unserved.isEmpty() && silent.isEmpty()) {
+      return new Health(
+          true,
+          "Healthy: %s, %s, %s served."
+              .formatted(
+                  Text.counted(servers, "region server"),
+                  Text.counted(tables, "table"),
+                  Text.counted(wanted, "region")));
+    }
+    return new Health(
+        false,
+        "Not served: %d of %s. %s"
+            .formatted(unserved.size(), Text.counted(wanted, "region"), cause()));
+  }
+
+  private String cause() {
+    for (RegionEntry region : unserved) {
+      if (region.status().hasFailure()) {
+        return "A region of %s does not open: %s"
+            .formatted(region.info().table(), region.status().getFailure().getMessage());
+      }
+    }
+    if (!silent.isEmpty()) {
+      return "Region server %s does not answer. Check its process and the network."
+          .formatted(silent.get(0).address());
+    }
+    return unserved.stream().allMatch(region -> region.status().getHeld())
+        ? "They were unassigned by hand. Assign them in the shell."
+        : "They are being moved or recovered.";
+  }
+}

@@ -1,0 +1,76 @@
+package io.basaltdb.master.console;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The last day of frames, coarser as they age. Threads: any. */
+final class History {
+  static final Duration PERIOD = Duration.ofSeconds(2);
+  static final int FRAMES = 90;
+
+  /** How far back a chart looks. */
+  enum Span {
+    MINUTES("3 minutes", 1),
+    HOUR("1 hour", 20),
+    DAY("1 day", 24);
+
+    private final String label;
+
+    /** How many frames of the span before make one of this. */
+    private final int joins;
+
+    Span(String label, int joins) {
+      this.label = label;
+      this.joins = joins;
+    }
+
+    String label() {
+      return label;
+    }
+  }
+
+  private final List<List<Frame>> frames =
+      Stream.of(Span.values()).<List<Frame>>map(span -> new ArrayList<>()).toList();
+
+  /** For each span, the newest frames of the one before that it does not hold yet. */
+  private final List<List<Frame>> unjoined =
+      Stream.of(Span.values()).<List<Frame>>map(span -> new ArrayList<>()).toList();
+
+  synchronized void add(Frame frame) {
+    Frame finer = frame;
+    for (Span span : Span.values()) {
+      List<Frame> waiting = unjoined.get(span.ordinal());
+      waiting.add(finer);
+      if (waiting.size() < span.joins) {
+        return;
+      }
+      finer = span.joins == 1 ? finer : Frame.join(waiting);
+      waiting.clear();
+      List<Frame> kept = frames.get(span.ordinal());
+      kept.add(finer);
+      if (kept.size() > FRAMES) {
+        kept.remove(0);
+      }
+    }
+  }
+
+  /** Oldest first; the last may be shorter than the rest, so that it reaches the present. */
+  synchronized List<Frame> frames(Span span) {
+    List<Frame> rest = new ArrayList<>();
+    for (int i = span.ordinal(); i >= 0; i--) {
+      rest.addAll(unjoined.get(i));
+    }
+    List<Frame> all = new ArrayList<>(frames.get(span.ordinal()));
+    if (!rest.isEmpty()) {
+      all.add(Frame.join(rest));
+    }
+    return all.subList(Math.max(0, all.size() - FRAMES), all.size());
+  }
+
+  Frame latest() {
+    List<Frame> recent = frames(Span.MINUTES);
+    return recent.isEmpty() ? Frame.of(0, 0, List.of()) : recent.get(recent.size() - 1);
+  }
+}

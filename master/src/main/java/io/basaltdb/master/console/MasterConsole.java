@@ -1,0 +1,152 @@
+package io.basaltdb.master.console;
+
+import static io.basaltdb.console.Html.link;
+import static io.basaltdb.console.Html.tag;
+
+import io.basaltdb.console.Health;
+import io.basaltdb.console.Html;
+import io.basaltdb.console.Metrics;
+import io.basaltdb.console.Request;
+import io.basaltdb.console.Routes;
+import io.basaltdb.console.SlowCallLog;
+import io.basaltdb.console.WebPort;
+import io.basaltdb.master.admin.AdminContext;
+import io.basaltdb.master.upkeep.Chore;
+import io.basaltdb.proto.CallException;
+import io.basaltdb.proto.ServerName;
+import io.basaltdb.server.Settings;
+import io.basaltdb.server.rpc.ClusterDirectory;
+import io.basaltdb.server.rpc.RpcServer;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Optional;
+import org.jsoup.nodes.Element;
+
+/** The pages of the master's web port, and the monitoring that feeds them. */
+public final class MasterConsole implements AutoCloseable {
+  private interface Page {
+    Element draw(Request request, Sight sight) throws IOException;
+  }
+
+  private final ServerName self;
+  private final AdminContext.Source master;
+  private final ClusterDirectory directory;
+  private final History history = new History();
+  private final SlowCallLog slowCalls = new SlowCallLog();
+  private final Chore monitor;
+
+  private MasterConsole(ServerName self, AdminContext.Source master, ClusterDirectory directory) {
+    this.self = self;
+    this.master = master;
+    this.directory = directory;
+    this.monitor = Chore.start("monitor", History.PERIOD, new Monitor(master, history, slowCalls));
+  }
+
+  public static MasterConsole start(
+      Settings settings,
+      WebPort web,
+      RpcServer rpc,
+      ServerName self,
+      AdminContext.Source master,
+      ClusterDirectory directory) {
+    Duration slow = SlowCallLog.threshold(settings);
+    MasterConsole console = new MasterConsole(self, master, directory);
+    OverviewPage overview = new OverviewPage(console.history, web, self, directory);
+    web.serve(
+        new Routes(console::ownHealth, metrics -> console.measure(metrics, rpc))
+            .add("/health/cluster", request -> console.clusterHealth().toResponse())
+            .add("/", console.page("Overview", overview::draw))
+            .add(TablePage.PATH, console.page("Table", new TablePage(console.history)::draw))
+            .add(RowsPage.PATH, console.page("Rows", new RowsPage(settings)::draw))
+            .add(
+                "/operations",
+                console.page("Operations", (request, sight) -> OperationsPage.draw(sight)))
+            .add(
+                "/snapshots",
+                console.page("Snapshots", (request, sight) -> SnapshotsPage.draw(sight)))
+            .add(
+                "/slow",
+                console.page(
+                    "Slow calls",
+                    (request, sight) -> tag("main.live", console.slowCalls.toHtml(slow)))));
+    return console;
+  }
+
+  @Override
+  public void close() {
+    monitor.close();
+  }
+
+  private Routes.Handler page(String title, Page page) {
+    return request -> {
+      Optional<Sight> sight = look();
+      return Html.page(
+          request.parameter("name").orElse(title),
+          tag(
+              "nav",
+              link("/", "Overview"),
+              link("/operations", "Operations"),
+              link("/snapshots", "Snapshots"),
+              link("/slow", "Slow calls"),
+              link("/metrics", "Metrics")),
+          sight.isPresent()
+              ? page.draw(request, sight.get())
+              : tag("main.live", ownHealth().toHtml()));
+    };
+  }
+
+  /** Empty on a backup. */
+  private Optional<Sight> look() {
+    try {
+      return Optional.of(Sight.of(master.active()));
+    } catch (CallException notActive) {
+      return Optional.empty();
+    }
+  }
+
+  private Health ownHealth() {
+    if (look().isPresent()) {
+      return new Health(true, "This is the active master.");
+    }
+    try {
+      return directory
+          .activeMaster()
+          .filter(active -> !active.equals(self))
+          .map(
+              active ->
+                  new Health(
+                      true, "This is a backup. The active master is " + active.address() + "."))
+          .orElse(
+              new Health(false, "No master is active yet. If this lasts, see this master's log."));
+    } catch (IOException e) {
+      return new Health(false, "This master cannot reach ZooKeeper: " + e.getMessage());
+    }
+  }
+
+  private Health clusterHealth() {
+    return look()
+        .map(sight -> sight.health().verdict())
+        .orElseGet(() -> new Health(false, ownHealth().line()));
+  }
+
+  private void measure(Metrics metrics, RpcServer rpc) {
+    metrics.calls(rpc.services());
+    Optional<Sight> sight = look();
+    metrics.gauge("master.active", "1 on the active master", sight.isPresent() ? 1 : 0);
+    if (sight.isPresent()) {
+      ClusterHealth health = sight.get().health();
+      metrics.gauge(
+          "cluster.healthy",
+          "1 while every region of an enabled table is served",
+          health.verdict().good() ? 1 : 0);
+      metrics.gauge("cluster.servers", "Registered region servers", health.servers());
+      metrics.gauge("cluster.servers.silent", "Those that do not answer", health.silent().size());
+      metrics.gauge("cluster.tables", "Tables", health.tables());
+      metrics.gauge("cluster.regions", "Regions of enabled tables", health.wanted());
+      metrics.gauge(
+          "cluster.regions.unserved", "Those that are not served", health.unserved().size());
+      metrics.gauge(
+          "cluster.operations", "Running operations", sight.get().runningOperations().size());
+    }
+  }
+}

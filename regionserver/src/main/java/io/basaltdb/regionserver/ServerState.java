@@ -1,0 +1,30 @@
+package io.basaltdb.regionserver;
+
+import io.basaltdb.console.Health;
+import io.basaltdb.console.Text;
+import io.basaltdb.proto.ServerName;
+import io.basaltdb.regionserver.console.ServerConsole;
+import io.basaltdb.regionserver.durable.DurableRegion;
+import java.util.List;
+
+/** A region server's state, as its console shows it. */
+record ServerState(Membership membership) implements ServerConsole.Subject {
+  @Override
+  public ServerName name() {
+    return membership.name();
+  }
+
+  @Override
+  public Health health() {
+    return membership.tenureIfAny().filter(Tenure::leased).isPresent()
+        ? new Health(true, "Serving " + Text.counted(regions().size(), "region") + ".")
+        : new Health(
+            false,
+            "Not in the cluster. Check that ZooKeeper and the root directory are reachable.");
+  }
+
+  @Override
+  public List<DurableRegion> regions() {
+    return membership.tenureIfAny().map(tenure -> tenure.online().all()).orElse(List.of());
+  }
+}
