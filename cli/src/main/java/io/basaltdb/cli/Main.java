@@ -24,6 +24,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       RegionServerCommand.class,
       BackupCommand.class,
       RestoreCommand.class,
+      CheckCommand.class,
       ClasspathCommand.class,
       VersionCommand.class,
       HeapCommand.class

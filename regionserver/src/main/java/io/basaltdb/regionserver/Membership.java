@@ -10,6 +10,7 @@ import io.basaltdb.server.Advertised;
 import io.basaltdb.server.Settings;
 import io.basaltdb.server.zk.Znodes;
 import io.basaltdb.store.RowSource;
+import io.basaltdb.wal.DamagedDataException;
 import io.basaltdb.wal.FencedException;
 import io.basaltdb.wal.RootDirectory;
 import java.io.IOException;
@@ -181,7 +182,7 @@ final class Membership {
   private void finish(Tenure current, Throwable reason) throws IOException {
     if (reason instanceof CancellationException) {
       current.closeRegions();
-    } else if (reason instanceof FencedException) {
+    } else if (reason instanceof FencedException || reason instanceof DamagedDataException) {
       LOG.warn("{} has lost its regions and will join again. {}", name, reason.getMessage());
     } else {
       LOG.error("{} stops, so that its regions are recovered from the log", name, reason);

@@ -4,6 +4,7 @@ import io.basaltdb.proto.CallException;
 import io.basaltdb.proto.ErrorKind;
 import io.basaltdb.proto.FamilySchema;
 import io.basaltdb.proto.RegionInfo;
+import io.basaltdb.wal.DamagedDataException;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -55,6 +56,7 @@ final class Database {
   private final CompactRangeOptions compactOptions;
   private final AtomicInteger references = new AtomicInteger(1);
   private final AtomicBoolean closing = new AtomicBoolean();
+  private final AtomicBoolean metDamage = new AtomicBoolean();
   private final CompletableFuture<Void> closed = new CompletableFuture<>();
 
   /** Opens the files that are there, with a column family for each family of the schema. */
@@ -225,9 +227,18 @@ final class Database {
     return e.getStatus() != null && e.getStatus().getCode() == Status.Code.Incomplete;
   }
 
+  boolean takeDamage() {
+    return metDamage.getAndSet(false);
+  }
+
   IOException failure(RocksDBException e) {
     if (closing.get()) {
       return notServing();
+    }
+    if (e.getStatus() != null && e.getStatus().getCode() == Status.Code.Corruption) {
+      metDamage.set(true);
+      return new DamagedDataException(
+          "A file of region " + info + " is damaged: " + e.getMessage());
     }
     return new IOException("The store of region " + info + " failed: " + e.getMessage(), e);
   }

@@ -219,6 +219,11 @@ public final class RegionStore implements RowSource, AutoCloseable {
     return new LiveFiles(database);
   }
 
+  /** Whether anything has met a bad checksum since this was last asked. */
+  public boolean takeDamage() {
+    return database.takeDamage();
+  }
+
   /** Changes whenever the set of files does. */
   public long fileGeneration() throws IOException {
     return database.property("rocksdb.current-super-version-number");

@@ -36,6 +36,7 @@ public final class Server implements AutoCloseable {
   private final Map<String, String> settings = new LinkedHashMap<>();
   private final List<String> jvmOptions = new ArrayList<>(TEST_JVM);
   private @Nullable ChildProcess process;
+  private List<String> wrapper = List.of();
   private int starts;
 
   Server(Path directory, Pattern readyLine, Launcher launcher) {
@@ -68,6 +69,12 @@ public final class Server implements AutoCloseable {
     return this;
   }
 
+  /** Starts the server through a command that ends by exec-ing its further arguments. */
+  public Server through(List<String> command) {
+    wrapper = List.copyOf(command);
+    return this;
+  }
+
   List<String> jvmOptions() {
     return List.copyOf(jvmOptions);
   }
@@ -84,7 +91,9 @@ public final class Server implements AutoCloseable {
     }
     starts++;
     Path log = directory.resolve("output-" + starts + ".log");
-    process = ChildProcess.start(launcher.command(this), log);
+    ProcessBuilder command = launcher.command(this);
+    command.command().addAll(0, wrapper);
+    process = ChildProcess.start(command, log);
     return this;
   }
 

@@ -33,6 +33,9 @@ public final class HLog implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(HLog.class);
   private static final long RETRY_PAUSE_NANOS = Duration.ofMillis(250).toNanos();
 
+  /** With less than this free, a failed write is put down to a full disk. */
+  private static final long FULL_DISK_BYTES = 16 << 20;
+
   /** Replaying a record takes about as long as replaying this many more bytes. */
   private static final int RECORD_COST_BYTES = 512;
 
@@ -61,6 +64,7 @@ public final class HLog implements AutoCloseable {
   /** While the commit thread waits for company, the records that are worth waking it for. */
   private volatile int awaitedRecords;
 
+  private volatile @Nullable String stall;
   private volatile @Nullable IOException failure;
 
   /** For each region that wrote to a segment, its last counter there. */
@@ -128,6 +132,11 @@ public final class HLog implements AutoCloseable {
   /** Bytes appended and not yet taken for writing. Callers bound it by refusing writes. */
   public int waitingBytes() {
     return waitingBytes;
+  }
+
+  /** Why the last group is still unwritten, or null if all is well. */
+  public @Nullable String stall() {
+    return stall;
   }
 
   public int segmentCount() {
@@ -229,12 +238,15 @@ public final class HLog implements AutoCloseable {
     awaitedRecords = 0;
   }
 
-  /** A local disk that failed a force may have lost anything. HDFS is waited for. */
+  /**
+   * A local disk that failed a force may have lost anything. A full one, or HDFS, is waited for.
+   */
   private void write(Group group) throws IOException {
     for (int attempt = 0; ; attempt++) {
       try {
         chain.write(group);
         if (attempt > 0) {
+          stall = null;
           LOG.info("The log {} is being written again", name);
         }
         return;
@@ -242,9 +254,11 @@ public final class HLog implements AutoCloseable {
         throw new FencedException(
             "The log %s was taken over, as its server was thought dead.".formatted(name));
       } catch (IOException e) {
-        if (!root.remote() || stopping) {
+        if (stopping
+            || !(root.remote() || root.lacksRoomFor(group.recordBytes() + FULL_DISK_BYTES))) {
           throw new IOException("Cannot write the log %s in %s: %s".formatted(name, root, e), e);
         }
+        stall = "The log cannot be written in %s (%s)".formatted(root, firstLine(e));
         if (attempt == 0) {
           LOG.warn("Writes wait until the log {} can be written: {}", name, e.toString());
         } else {
@@ -252,6 +266,10 @@ public final class HLog implements AutoCloseable {
         }
       }
     }
+  }
+
+  private static String firstLine(IOException e) {
+    return String.valueOf(e.getMessage()).lines().findFirst().orElse("");
   }
 
   private void announce(List<Handle> members) {

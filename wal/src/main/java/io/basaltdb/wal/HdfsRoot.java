@@ -76,6 +76,11 @@ final class HdfsRoot implements RootDirectory {
   }
 
   @Override
+  public boolean lacksRoomFor(long bytes) {
+    return false;
+  }
+
+  @Override
   public List<Entry> list(String directory) throws IOException {
     List<Entry> entries = new ArrayList<>();
     for (FileStatus status : call(directory, () -> hdfs.listStatus(resolve(directory)))) {
@@ -176,6 +181,11 @@ final class HdfsRoot implements RootDirectory {
         out.close();
       }
     };
+  }
+
+  @Override
+  public void force(String path) {
+    // Closing it did, by SYNC_BLOCK.
   }
 
   @Override

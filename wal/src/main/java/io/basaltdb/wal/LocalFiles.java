@@ -1,7 +1,6 @@
 package io.basaltdb.wal;
 
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
@@ -9,18 +8,10 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 
 /** Operations on local files that the JDK leaves to its callers. */
 public final class LocalFiles {
   private LocalFiles() {}
-
-  /** Forces a file's content, or a directory's names, to disk. */
-  public static void force(Path path) throws IOException {
-    try (FileChannel channel = FileChannel.open(path, StandardOpenOption.READ)) {
-      channel.force(true);
-    }
-  }
 
   /** Gives an immutable file a second name, by copying if the file system cannot link it there. */
   public static void linkOrCopy(Path source, Path target) throws IOException {

@@ -21,14 +21,21 @@ import java.util.UUID;
 /** A root directory on a POSIX file system of this machine. */
 final class LocalRoot implements RootDirectory {
   private final Path base;
+  private final Disk disk;
 
-  LocalRoot(Path base) {
+  LocalRoot(Path base, Disk disk) {
+    this.disk = disk;
     this.base = base.toAbsolutePath().normalize();
   }
 
   @Override
   public boolean remote() {
     return false;
+  }
+
+  @Override
+  public boolean lacksRoomFor(long bytes) {
+    return disk.usableBytes(base) < bytes && Files.exists(base);
   }
 
   @Override
@@ -65,11 +72,11 @@ final class LocalRoot implements RootDirectory {
     createDurably(base.resolve(path));
   }
 
-  private static void createDurably(Path directory) throws IOException {
+  private void createDurably(Path directory) throws IOException {
     if (!Files.isDirectory(directory)) {
       createDurably(parent(directory));
       Files.createDirectories(directory);
-      LocalFiles.force(parent(directory));
+      disk.force(parent(directory));
     }
   }
 
@@ -79,7 +86,7 @@ final class LocalRoot implements RootDirectory {
     Path draft = target.resolveSibling("." + UUID.randomUUID() + ".tmp");
     try {
       Files.write(draft, content, StandardOpenOption.CREATE_NEW);
-      LocalFiles.force(draft);
+      disk.force(draft);
       // Unlike a rename, a link never replaces its target.
       Files.createLink(target, draft);
     } catch (FileAlreadyExistsException e) {
@@ -87,7 +94,7 @@ final class LocalRoot implements RootDirectory {
     } finally {
       Files.deleteIfExists(draft);
     }
-    LocalFiles.force(parent(target));
+    disk.force(parent(target));
     return true;
   }
 
@@ -100,8 +107,8 @@ final class LocalRoot implements RootDirectory {
   public void upload(Path source, String path) throws IOException {
     Path target = base.resolve(path);
     LocalFiles.linkOrCopy(source, target);
-    LocalFiles.force(target);
-    LocalFiles.force(parent(target));
+    disk.force(target);
+    disk.force(parent(target));
   }
 
   @Override
@@ -113,7 +120,7 @@ final class LocalRoot implements RootDirectory {
   public void rename(String from, String to) throws IOException {
     Path target = base.resolve(to);
     Files.move(base.resolve(from), target, StandardCopyOption.ATOMIC_MOVE);
-    LocalFiles.force(parent(target));
+    disk.force(parent(target));
   }
 
   @Override
@@ -132,14 +139,19 @@ final class LocalRoot implements RootDirectory {
 
   @Override
   public SegmentWriter openSegment(String path, boolean mostlyForced) throws IOException {
-    return LocalSegmentWriter.open(base.resolve(path), mostlyForced);
+    return LocalSegmentWriter.open(disk, base.resolve(path), mostlyForced);
+  }
+
+  @Override
+  public void force(String path) throws IOException {
+    disk.force(base.resolve(path));
   }
 
   @Override
   public boolean revokeWriter(String path) throws IOException {
     // The writer notices the renamed directory by itself. What it left in the page cache is about
     // to be read, so it must not be lost afterwards.
-    LocalFiles.force(base.resolve(path));
+    force(path);
     return true;
   }
 

@@ -53,18 +53,17 @@ final class LocalSegmentWriter implements RootDirectory.SegmentWriter {
     this.fileBytes = channel.size();
   }
 
-  static LocalSegmentWriter open(Path file, boolean mostlyForced) throws IOException {
+  static LocalSegmentWriter open(Disk disk, Path file, boolean mostlyForced) throws IOException {
     Path directory = requireNonNull(file.getParent());
-    FileChannel.open(file, StandardOpenOption.WRITE, StandardOpenOption.CREATE).close();
-    LocalFiles.force(directory);
-    FileChannel direct = mostlyForced ? openDirect(file) : null;
+    disk.open(file, StandardOpenOption.WRITE, StandardOpenOption.CREATE).close();
+    disk.force(directory);
+    FileChannel direct = mostlyForced ? openDirect(disk, file) : null;
     return direct != null
         ? new LocalSegmentWriter(direct, directory, true)
-        : new LocalSegmentWriter(
-            FileChannel.open(file, StandardOpenOption.WRITE), directory, false);
+        : new LocalSegmentWriter(disk.open(file, StandardOpenOption.WRITE), directory, false);
   }
 
-  private static @Nullable FileChannel openDirect(Path file) {
+  private static @Nullable FileChannel openDirect(Disk disk, Path file) {
     try {
       if (BLOCK_BYTES % Files.getFileStore(file).getBlockSize() != 0) {
         return null;
@@ -73,7 +72,7 @@ final class LocalSegmentWriter implements RootDirectory.SegmentWriter {
       OpenOption direct =
           (OpenOption)
               Class.forName("com.sun.nio.file.ExtendedOpenOption").getField("DIRECT").get(null);
-      return FileChannel.open(file, StandardOpenOption.WRITE, StandardOpenOption.DSYNC, direct);
+      return disk.open(file, StandardOpenOption.WRITE, StandardOpenOption.DSYNC, direct);
     } catch (IOException | ReflectiveOperationException | UnsupportedOperationException e) {
       LOG.debug("No direct I/O for {}", file, e);
       return null;

@@ -41,7 +41,7 @@ public final class Logs {
       // Fenced before. Asking for the leases again would restart their recovery.
       return;
     }
-    for (String segment : segments(root, name).values()) {
+    for (String segment : segments(root, fencedDirectory(name)).values()) {
       root.revokeWriter(segment);
     }
   }
@@ -51,12 +51,13 @@ public final class Logs {
     root.delete(fencedDirectory(name));
   }
 
-  /** The paths of a fenced log's segments, by number. */
-  static NavigableMap<Long, String> segments(RootDirectory root, String name) throws IOException {
+  /** The paths of the segments in a log's directory, by number. */
+  static NavigableMap<Long, String> segments(RootDirectory root, String directory)
+      throws IOException {
     NavigableMap<Long, String> segments = new TreeMap<>();
-    for (RootDirectory.Entry entry : root.list(fencedDirectory(name))) {
+    for (RootDirectory.Entry entry : root.list(directory)) {
       LogFormat.segmentNumber(entry.name())
-          .ifPresent(number -> segments.put(number, fencedDirectory(name) + "/" + entry.name()));
+          .ifPresent(number -> segments.put(number, directory + "/" + entry.name()));
     }
     return segments;
   }

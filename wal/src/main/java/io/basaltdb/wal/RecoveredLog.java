@@ -19,12 +19,15 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.IntStream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * A dead writer's log: fenced, checked and indexed once, so that any number of its regions can
  * replay at the same time, each reading only its own records.
  */
 public final class RecoveredLog implements Closeable {
+  private static final Logger LOG = LoggerFactory.getLogger(RecoveredLog.class);
   private static final long POLL_MILLIS = 25;
 
   /** Longer than a DataNode's heartbeat, as asking again restarts a recovery that is under way. */
@@ -55,21 +58,43 @@ public final class RecoveredLog implements Closeable {
   public static RecoveredLog open(RootDirectory root, String name, Path scratch)
       throws IOException {
     Logs.fence(root, name);
+    RecoveredLog log = read(root, name, true, scratch);
+    log.tornTail().ifPresent(LOG::warn);
+    return log;
+  }
+
+  /**
+   * Reads a log and changes nothing. While its writer lives the last records may be missed, and a
+   * segment that is removed meanwhile may look like damage.
+   */
+  public static RecoveredLog inspect(RootDirectory root, String name, Path scratch)
+      throws IOException {
+    return read(root, name, false, scratch);
+  }
+
+  private static RecoveredLog read(RootDirectory root, String name, boolean revoking, Path scratch)
+      throws IOException {
     NavigableMap<Long, String> paths;
     try {
-      paths = Logs.segments(root, name);
+      boolean fenced = revoking || !root.exists(Logs.directory(name));
+      paths = Logs.segments(root, fenced ? Logs.fencedDirectory(name) : Logs.directory(name));
     } catch (NoSuchFileException e) {
       throw new DamagedDataException(
           "The log %s is missing from %s, though a checkpoint needs it.".formatted(name, root));
     }
     RecoveredLog log = new RecoveredLog(root, scratch);
     try {
-      log.read(paths);
+      log.index(paths, revoking);
       return log;
     } catch (IOException | RuntimeException e) {
       log.close();
       throw e;
     }
+  }
+
+  /** Says where the log ends in a write that is not whole, if it does. */
+  public Optional<String> tornTail() {
+    return Optional.ofNullable(segments.peekLast()).flatMap(SegmentIndex::tornTail);
   }
 
   /** Hands over the records of one epoch that follow {@code afterCounter}. */
@@ -85,11 +110,13 @@ public final class RecoveredLog implements Closeable {
   }
 
   /** Follows the chain of headers back from the newest. Files off the chain are failed rolls. */
-  private void read(NavigableMap<Long, String> paths) throws IOException {
+  private void index(NavigableMap<Long, String> paths, boolean revoking) throws IOException {
     // Oldest first, so that the finished segments are copied while the last one is being recovered.
     Map<Long, Path> files = new HashMap<>();
     for (Map.Entry<Long, String> entry : paths.entrySet()) {
-      awaitRevoked(entry.getValue());
+      if (revoking) {
+        awaitRevoked(entry.getValue());
+      }
       files.put(entry.getKey(), localCopy(entry.getValue(), entry.getKey()));
     }
     LogFormat.Header later = null;

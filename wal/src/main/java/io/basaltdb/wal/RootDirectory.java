@@ -34,11 +34,25 @@ public interface RootDirectory extends Closeable {
   /** As {@link #open(String)}, with settings that override Hadoop's own. */
   static RootDirectory open(String location, Map<String, String> hadoopSettings)
       throws IOException {
-    return RootOpener.open(location, hadoopSettings);
+    return RootOpener.checked(RootOpener.connect(location, hadoopSettings), true);
+  }
+
+  /** As {@link #open(String, Map)}, but it writes nothing, and refuses a place with no root. */
+  static RootDirectory openExisting(String location, Map<String, String> hadoopSettings)
+      throws IOException {
+    return RootOpener.checked(RootOpener.connect(location, hadoopSettings), false);
+  }
+
+  /** Opens or creates a root on the given disk. */
+  static RootDirectory open(Path directory, Disk disk) throws IOException {
+    return RootOpener.checked(new LocalRoot(directory, disk), true);
   }
 
   /** Whether files live on other machines, so that an error may pass and reading costs more. */
   boolean remote();
+
+  /** Whether a local disk has no room for this many bytes more. Never true of HDFS. */
+  boolean lacksRoomFor(long bytes);
 
   /** The directory's entries, in no order. */
   List<Entry> list(String directory) throws IOException;
@@ -89,6 +103,9 @@ public interface RootDirectory extends Closeable {
    * @param mostlyForced whether to tune for forced writes
    */
   SegmentWriter openSegment(String path, boolean mostlyForced) throws IOException;
+
+  /** Forces a segment whose writer has closed it. */
+  void force(String path) throws IOException;
 
   /** Starts taking a file from its writer, and says whether that is done. Ask until it is. */
   boolean revokeWriter(String path) throws IOException;

@@ -18,11 +18,10 @@ final class RootOpener {
 
   private RootOpener() {}
 
-  static RootDirectory open(String location, Map<String, String> hadoopSettings)
-      throws IOException {
-    RootDirectory root = connect(location, hadoopSettings);
+  /** Checks a root's format, and closes it if that fails. */
+  static RootDirectory checked(RootDirectory root, boolean create) throws IOException {
     try {
-      checkFormat(root);
+      checkFormat(root, create);
       return root;
     } catch (IOException | RuntimeException e) {
       root.close();
@@ -30,14 +29,14 @@ final class RootOpener {
     }
   }
 
-  private static RootDirectory connect(String location, Map<String, String> hadoopSettings)
+  static RootDirectory connect(String location, Map<String, String> hadoopSettings)
       throws IOException {
     Matcher scheme = SCHEME.matcher(location);
     if (!scheme.matches()) {
-      return new LocalRoot(Path.of(location));
+      return new LocalRoot(Path.of(location), Disk.SYSTEM);
     }
     return switch (scheme.group(1).toLowerCase(Locale.ROOT)) {
-      case "file" -> new LocalRoot(filePath(location));
+      case "file" -> new LocalRoot(filePath(location), Disk.SYSTEM);
       case "hdfs" -> HdfsRoot.connect(location, hadoopSettings);
       default ->
           throw new IllegalArgumentException(
@@ -54,14 +53,17 @@ final class RootOpener {
     }
   }
 
-  private static void checkFormat(RootDirectory root) throws IOException {
-    root.createDirectories("");
+  private static void checkFormat(RootDirectory root, boolean create) throws IOException {
     if (!root.exists(FORMAT_FILE)) {
       if (root.exists("hbase.version")) {
         throw new DamagedDataException(
             "%s holds an HBase cluster's files, which Basalt cannot read. ".formatted(root)
                 + "Choose an empty directory, and bring the tables over with copytable.");
       }
+      if (!create) {
+        throw new IllegalArgumentException(root + " is not a Basalt root directory.");
+      }
+      root.createDirectories("");
       root.createExclusive(FORMAT_FILE, (FORMAT + "\n").getBytes(UTF_8));
     }
     String found = new String(root.read(FORMAT_FILE), UTF_8).strip();

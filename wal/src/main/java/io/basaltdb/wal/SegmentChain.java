@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.file.NoSuchFileException;
 import java.security.SecureRandom;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -71,11 +72,11 @@ final class SegmentChain implements Closeable {
 
   private void roll() throws IOException {
     rollWanted = false;
-    if (writer != null && !options.force() && !root.remote()) {
-      // The next header vouches for this segment's length.
-      writer.write(new byte[0], 0, true);
-    }
     close();
+    if (number > 0 && !options.force()) {
+      // The next header vouches for this segment's length.
+      root.force(path(number));
+    }
     long next = ++lastAttempted;
     Long spare = spares.poll();
     if (spare != null) {
@@ -88,6 +89,8 @@ final class SegmentChain implements Closeable {
       writer.write(header.toBytes(), LogFormat.HEADER_BYTES, true);
     } catch (IOException e) {
       close();
+      // Or a long outage would leave thousands of these.
+      root.delete(path(next));
       throw e;
     }
     number = next;
@@ -97,11 +100,16 @@ final class SegmentChain implements Closeable {
 
   /** Removes the oldest segment, which must not be the current one. */
   void remove(long oldest) throws IOException {
-    if (!root.remote() && spares.size() < MAX_SPARES && root.exists(path(oldest))) {
+    try {
+      // A rename is forced and a delete is not: a power cut must leave no gap in the chain.
       root.rename(path(oldest), sparePath(oldest));
+    } catch (NoSuchFileException e) {
+      return;
+    }
+    if (!root.remote() && spares.size() < MAX_SPARES) {
       spares.add(oldest);
     } else {
-      root.delete(path(oldest));
+      root.delete(sparePath(oldest));
     }
   }
 

@@ -39,6 +39,11 @@ final class SegmentFile implements Closeable {
     return window.position((int) (offset - windowStart));
   }
 
+  /** Has the next call read the file again. */
+  void forget() {
+    window.limit(0);
+  }
+
   @Override
   public void close() throws IOException {
     channel.close();

@@ -6,13 +6,15 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import org.jspecify.annotations.Nullable;
 
 /** Where each epoch's records are in one checked segment. Immutable once built. */
 final class SegmentIndex {
-  private static final Logger LOG = LoggerFactory.getLogger(SegmentIndex.class);
+  /** Bytes this close to a mark are a damaged one; chance gives that once in 10^9 times. */
+  private static final int MARK_TOLERANCE_BITS = 8;
+
   private static final int SCAN_WINDOW_BYTES = 256 << 10;
   private static final int REPLAY_WINDOW_BYTES = 16 << 10;
 
@@ -20,6 +22,7 @@ final class SegmentIndex {
   private final String path;
   private final LogFormat.Header header;
   private final Map<Long, Offsets> byEpoch = new HashMap<>();
+  private @Nullable String tornTail;
 
   private static final class Offsets {
     int[] values = new int[16];
@@ -58,6 +61,10 @@ final class SegmentIndex {
       }
     }
     return index;
+  }
+
+  Optional<String> tornTail() {
+    return Optional.ofNullable(tornTail);
   }
 
   void replay(long epoch, long afterCounter, RecoveredLog.Sink sink) throws IOException {
@@ -120,14 +127,27 @@ final class SegmentIndex {
 
   /** A forced log writes a group only after the one before is safe, so a later one means damage. */
   private void checkTail(SegmentFile in, long end) throws IOException {
+    if (end + Long.BYTES <= in.size()
+        && Long.bitCount(in.at(end, Long.BYTES).getLong() ^ (header.salt() + end))
+            <= MARK_TOLERANCE_BITS) {
+      tornTail =
+          "Log segment %s ends at byte %d in a write that a crash cut short, or that is damaged."
+              .formatted(path, end);
+    }
     for (long offset = end + LogFormat.ALIGNMENT;
         offset < in.size();
         offset += LogFormat.ALIGNMENT) {
       if (wholeGroupAt(in, offset, in.size()) > 0) {
-        if (header.forced()) {
+        in.forget();
+        if (wholeGroupAt(in, end, in.size()) > 0) {
+          // An inspection, overtaken by the writer.
+          tornTail = null;
+        } else if (header.forced()) {
           throw damaged(end, "a later group at byte " + offset + " is whole");
+        } else {
+          tornTail =
+              "The unforced log %s has lost its writes from byte %d on.".formatted(path, end);
         }
-        LOG.warn("The unforced log {} has lost its writes from byte {} on", path, end);
         return;
       }
     }

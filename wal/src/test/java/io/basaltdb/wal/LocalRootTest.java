@@ -3,14 +3,22 @@ package io.basaltdb.wal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.OpenOption;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Queue;
 import java.util.Random;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -68,6 +76,50 @@ final class LocalRootTest extends RootContract {
       for (int epoch = 1; epoch <= 8; epoch++) {
         assertThat(TestWriter.replay(recovered, epoch, 0)).isEqualTo(300);
       }
+    }
+  }
+
+  @Test
+  void aWriteThatFindsTheDiskFullWaitsForRoom() throws Exception {
+    AtomicBoolean full = new AtomicBoolean();
+    Queue<FileChannel> channels = new ConcurrentLinkedQueue<>();
+    root =
+        RootDirectory.open(
+            scratch.resolve("a root"),
+            new Disk() {
+              @Override
+              public FileChannel open(Path path, OpenOption... options) throws IOException {
+                FileChannel channel = FileChannel.open(path, options);
+                channels.add(channel);
+                if (full.get() && List.of(options).contains(StandardOpenOption.WRITE)) {
+                  channel.close();
+                }
+                return channel;
+              }
+
+              @Override
+              public long usableBytes(Path path) {
+                return 0;
+              }
+            });
+    HLog log = log(true, 1 << 20);
+    TestWriter writer = new TestWriter(log, 1);
+    writer.write(3);
+    full.set(true);
+    for (FileChannel channel : channels) {
+      channel.close();
+    }
+    long waiting = writer.send(2);
+    while (log.stall() == null) {
+      Thread.sleep(10);
+    }
+    Thread.sleep(300);
+    assertThat(writer.acknowledged()).isEqualTo(3);
+    full.set(false);
+    writer.await(waiting);
+    assertThat(log.stall()).isNull();
+    try (RecoveredLog recovered = recover()) {
+      assertThat(TestWriter.replay(recovered, 1, 0)).isEqualTo(5);
     }
   }
 

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -62,6 +63,12 @@ final class LogDamageTest {
     }
   }
 
+  private Optional<String> tornTail() throws IOException {
+    try (RecoveredLog log = RecoveredLog.inspect(root, "server", directory.resolve("scratch"))) {
+      return log.tornTail();
+    }
+  }
+
   private void flip(int segment, int offset) throws IOException {
     try (RandomAccessFile file = new RandomAccessFile(segment(segment).toFile(), "rw")) {
       file.seek(offset);
@@ -103,6 +110,7 @@ final class LogDamageTest {
             .hasMessageContaining(LogFormat.segmentName(3));
       } else {
         assertThat(replay()).as("byte %d", offset).isEqualTo(3 * GROUPS - 1);
+        assertThat(tornTail()).as("never dropped in silence").isPresent();
       }
       flip(3, offset);
     }
@@ -133,6 +141,7 @@ final class LogDamageTest {
     writeLog(true);
     Files.copy(segment(1), segment(4));
     assertThat(replay()).isEqualTo(3 * GROUPS);
+    assertThat(tornTail()).isEmpty();
   }
 
   @Test

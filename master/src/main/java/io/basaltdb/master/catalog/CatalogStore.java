@@ -11,6 +11,7 @@ import io.basaltdb.proto.RegionInfo;
 import io.basaltdb.proto.TableName;
 import io.basaltdb.proto.TableSchema;
 import io.basaltdb.regionserver.durable.HostOptions;
+import io.basaltdb.regionserver.durable.RegionCopy;
 import io.basaltdb.regionserver.durable.RegionHost;
 import io.basaltdb.regionserver.durable.RegionSpec;
 import io.basaltdb.regionserver.region.Mutation;
@@ -21,8 +22,11 @@ import io.basaltdb.store.ReadMode;
 import io.basaltdb.store.ReadScope;
 import io.basaltdb.store.RowCursor;
 import io.basaltdb.store.RowRange;
+import io.basaltdb.store.RowSource;
 import io.basaltdb.store.StoreSchema;
 import io.basaltdb.store.checkpoint.Checkpoints;
+import io.basaltdb.store.checkpoint.Descriptor;
+import io.basaltdb.wal.DamagedDataException;
 import io.basaltdb.wal.RootDirectory;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -51,6 +55,11 @@ public final class CatalogStore implements AutoCloseable {
   private static final FamilySchema FAMILY =
       FamilySchema.of("c").with("NEW_VERSION_BEHAVIOR", "true");
 
+  private static final RegionInfo INFO =
+      new RegionInfo(TABLE, ByteString.EMPTY, ByteString.EMPTY, REGION_ID);
+  private static final StoreSchema SCHEMA =
+      new StoreSchema(TableSchema.of(TABLE, List.of(FAMILY)), Map.of(FAMILY.name(), 1));
+
   private final RegionHost host;
   private final Region region;
 
@@ -69,13 +78,7 @@ public final class CatalogStore implements AutoCloseable {
       throws IOException {
     // Starting afresh beside tables' files would hand them all to the janitor.
     boolean mustExist = new Checkpoints(root).regionIds().stream().anyMatch(id -> id != REGION_ID);
-    RegionSpec spec =
-        new RegionSpec(
-            new RegionInfo(TABLE, ByteString.EMPTY, ByteString.EMPTY, REGION_ID),
-            masterEpoch,
-            new StoreSchema(TableSchema.of(TABLE, List.of(FAMILY)), Map.of(FAMILY.name(), 1)),
-            List.of(),
-            mustExist);
+    RegionSpec spec = new RegionSpec(INFO, masterEpoch, SCHEMA, List.of(), mustExist);
     RegionHost host =
         RegionHost.start(
             HostOptions.forCatalog(settings),
@@ -98,11 +101,21 @@ public final class CatalogStore implements AutoCloseable {
         : OptionalLong.empty();
   }
 
-  /** Reads the catalog, founding a new cluster if there is none. */
-  public Catalog load() throws IOException {
+  /** Reads the catalog from a copy in {@code scratch}, disturbing no master. */
+  public static Catalog inspect(RootDirectory root, Path scratch) throws IOException {
+    Descriptor latest =
+        new Checkpoints(root)
+            .latest(REGION_ID)
+            .orElseThrow(() -> new DamagedDataException(root + "/regions/0 has no checkpoint."));
+    List<CatalogWire.Record> rows =
+        RegionCopy.read(root, latest, INFO, SCHEMA, scratch, CatalogStore::readRows);
+    return rows.isEmpty() ? Catalog.BLANK : CatalogEdit.restore(rows);
+  }
+
+  private static List<CatalogWire.Record> readRows(RowSource source) throws IOException {
     List<CatalogWire.Record> rows = new ArrayList<>();
     ReadScope scope = new ReadScope(List.of(ReadScope.Family.allTime(0)), false, false);
-    try (RowCursor cursor = region.store().rows(RowRange.ALL, scope, ReadMode.BLOCKING)) {
+    try (RowCursor cursor = source.rows(RowRange.ALL, scope, ReadMode.BLOCKING)) {
       while (cursor.next()) {
         CellCursor cells = cursor.cells(0);
         CellView cell = cells.next();
@@ -112,6 +125,12 @@ public final class CatalogStore implements AutoCloseable {
         }
       }
     }
+    return rows;
+  }
+
+  /** Reads the catalog, founding a new cluster if there is none. */
+  public Catalog load() throws IOException {
+    List<CatalogWire.Record> rows = readRows(region.store());
     if (!rows.isEmpty()) {
       return CatalogEdit.restore(rows);
     }

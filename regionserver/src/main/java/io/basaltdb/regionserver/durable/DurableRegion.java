@@ -10,15 +10,22 @@ import io.basaltdb.store.LiveFiles;
 import io.basaltdb.store.RegionStore;
 import io.basaltdb.store.StoreStats;
 import io.basaltdb.store.checkpoint.Descriptor;
+import io.basaltdb.store.checkpoint.FileCache;
 import io.basaltdb.store.checkpoint.Publisher;
+import io.basaltdb.store.checkpoint.RootFile;
+import io.basaltdb.wal.DamagedDataException;
 import io.basaltdb.wal.FencedException;
 import io.basaltdb.wal.HLog;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * An open region with its checkpoints.
@@ -30,11 +37,15 @@ import org.jspecify.annotations.Nullable;
  * upload never keeps memory from being freed.
  */
 public final class DurableRegion {
+  private static final Logger LOG = LoggerFactory.getLogger(DurableRegion.class);
+  private static final Duration REPAIR_PAUSE = Duration.ofMinutes(1);
+
   private final RegionSpec spec;
   private final Region region;
   private final HLog.Handle log;
   private final String logName;
   private final Publisher publisher;
+  private final FreeSpace space;
   private final Consumer<DurableRegion> onClosed;
   private final Consumer<Throwable> fatal;
   private final Object publishing = new Object();
@@ -44,11 +55,13 @@ public final class DurableRegion {
   final AtomicBoolean publishQueued = new AtomicBoolean();
   final AtomicBoolean sweepQueued = new AtomicBoolean();
   final AtomicBoolean majorQueued = new AtomicBoolean();
+  final AtomicBoolean repairQueued = new AtomicBoolean();
 
   private volatile @Nullable Descriptor published;
   private volatile long publishedGeneration;
   private volatile long publishedNanos;
   private volatile Flushed flushed;
+  private volatile long nextRepairNanos = System.nanoTime();
   private volatile boolean closing;
   private volatile boolean closed;
   private volatile boolean majorRunning;
@@ -66,7 +79,9 @@ public final class DurableRegion {
       HLog hlog,
       Publisher publisher,
       RegionServices services,
+      FreeSpace space,
       Consumer<DurableRegion> onClosed) {
+    this.space = space;
     this.spec = spec;
     this.log = hlog.handle(spec.epoch());
     this.logName = hlog.name();
@@ -173,6 +188,7 @@ public final class DurableRegion {
   }
 
   void flushMemstore() throws IOException {
+    space.requireForFlush(region.store().memstoreBytes());
     Flushed upTo = now();
     region.store().flush();
     flushed = upTo;
@@ -222,6 +238,25 @@ public final class DurableRegion {
       flush();
     } finally {
       majorRunning = false;
+    }
+  }
+
+  boolean repairDue() {
+    return System.nanoTime() - nextRepairNanos >= 0 && region.store().takeDamage();
+  }
+
+  /** Fetches the damaged working files from the root again. */
+  void repair(FileCache cache) throws IOException {
+    try (LiveFiles live = region.store().liveFiles()) {
+      for (RootFile file : checkpoint().files()) {
+        Path working = live.directory().resolve(file.localName());
+        if (Files.exists(working) && cache.repair(file, working)) {
+          LOG.warn("{} was damaged, and has been fetched again. Check its disk.", working);
+        }
+      }
+    } catch (DamagedDataException e) {
+      nextRepairNanos = System.nanoTime() + REPAIR_PAUSE.toNanos();
+      LOG.error("Some rows of {} cannot be read. {}", spec.info(), e.getMessage());
     }
   }
 

@@ -12,6 +12,8 @@ import java.time.Duration;
  *
  * @param checkpointInterval how often, at most, a region publishes what compactions have changed
  * @param threads the size of the pools that open regions and serve writes that have to read
+ * @param keepsDiskReserve whether writes are refused on a nearly full disk. The catalog's are not,
+ *     so that a table can still be dropped
  */
 public record HostOptions(
     LogOptions log,
@@ -20,7 +22,8 @@ public record HostOptions(
     long blockCacheBytes,
     Duration checkpointInterval,
     int maxCellBytes,
-    int threads) {
+    int threads,
+    boolean keepsDiskReserve) {
   private static final long MIB = 1 << 20;
 
   public static HostOptions forRegionServer(Settings settings) {
@@ -45,7 +48,8 @@ public record HostOptions(
         bytes(settings, "basalt.block.cache.size", memory / 4 * 3, MIB),
         settings.getMillis("basalt.checkpoint.interval", Duration.ofSeconds(10)),
         maxCellBytes > 0 ? maxCellBytes : Integer.MAX_VALUE,
-        Math.max(4, 2 * Runtime.getRuntime().availableProcessors()));
+        Math.max(4, 2 * Runtime.getRuntime().availableProcessors()),
+        true);
   }
 
   /** Small, always forced, and quick to replay, whatever the settings for tables are. */
@@ -57,7 +61,8 @@ public record HostOptions(
         16 * MIB,
         Duration.ofSeconds(10),
         Integer.MAX_VALUE,
-        2);
+        2,
+        false);
   }
 
   private static StoreLimits limits(Settings settings) {

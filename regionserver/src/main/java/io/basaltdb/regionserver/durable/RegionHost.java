@@ -51,6 +51,7 @@ public final class RegionHost implements AutoCloseable {
   private final HostOptions options;
   private final Checkpoints checkpoints;
   private final FileCache cache;
+  private final FreeSpace space;
   private final WorkingCopies copies;
   private final DeadLogs deadLogs;
   private final Restorer restorer;
@@ -80,21 +81,35 @@ public final class RegionHost implements AutoCloseable {
         new WorkingCopies(work, new StoreResources(options.limits(), options.blockCacheBytes()));
     this.deadLogs = new DeadLogs(root, work);
     this.restorer = new Restorer(root, cache, deadLogs, copies, logName);
-    Admission admission = new Admission(log, options.flush());
+    this.space = new FreeSpace(localDir, root);
+    Admission admission = new Admission(log, options, space);
     ExecutorService writes = Pools.upTo(options.threads(), "write");
     ScheduledExecutorService timer = Pools.timer("write-timer");
     ExecutorService folds = Pools.upTo(1, "fold");
     this.services =
         new RegionServices(writes, timer, folds, admission, options.maxCellBytes(), fatal);
-    this.upkeep = new Upkeep(regions, log, options, admission, this::tidy);
+    this.upkeep = new Upkeep(regions, log, options, admission, cache, this::tidy);
     pools.addAll(List.of(writes, timer, folds));
   }
 
   /** Opens {@code hbase.rootdir}, or {@code root} under the data directory if that is unset. */
   public static RootDirectory openRoot(Settings settings, Path dataDir) {
     String location = settings.get(ROOT_KEY, dataDir.resolve("root").toString());
+    return explained(location, () -> RootDirectory.open(location, settings.asMap()));
+  }
+
+  /** Opens a root for a tool, which must not create one. */
+  public static RootDirectory openExistingRoot(Settings settings, String location) {
+    return explained(location, () -> RootDirectory.openExisting(location, settings.asMap()));
+  }
+
+  private interface Opener {
+    RootDirectory open() throws IOException;
+  }
+
+  private static RootDirectory explained(String location, Opener opener) {
     try {
-      return RootDirectory.open(location, settings.asMap());
+      return opener.open();
     } catch (DamagedDataException | IllegalArgumentException e) {
       throw new StartException("%s (%s)".formatted(e.getMessage(), ROOT_KEY), e);
     } catch (IOException e) {
@@ -108,7 +123,8 @@ public final class RegionHost implements AutoCloseable {
    * Starts a log under a name never used before.
    *
    * @param fatal told, perhaps more than once and on any thread, that the host must be abandoned: a
-   *     {@link FencedException} if a later owner took over, anything else if a disk failed
+   *     {@link FencedException} if a later owner took over, a {@link DamagedDataException} if a
+   *     damaged file has stopped a store, anything else if a disk failed
    */
   public static RegionHost start(
       HostOptions options,
@@ -131,11 +147,18 @@ public final class RegionHost implements AutoCloseable {
       throw new IllegalStateException(spec.info() + " is open already");
     }
     Publisher publisher = checkpoints.claim(spec.id(), spec.epoch(), cache);
-    RegionStore store = restorer.restore(spec, publisher);
+    RegionStore store;
+    try {
+      store = restorer.restore(spec, publisher);
+    } catch (DamagedDataException e) {
+      suspect(spec, e);
+      throw e;
+    }
     DurableRegion region = null;
     try {
       store.beginEpoch(spec.epoch());
-      region = new DurableRegion(spec, store, log, publisher, services, regions::remove);
+      region =
+          new DurableRegion(spec, store, log, publisher, servicesFor(spec), space, regions::remove);
       region.flush();
       regions.add(region);
       if (abandoned.get()) {
@@ -215,6 +238,28 @@ public final class RegionHost implements AutoCloseable {
       LOG.debug("Some stores are still in use, and will close when they no longer are", e);
     } finally {
       pools.forEach(ExecutorService::shutdown);
+    }
+  }
+
+  private RegionServices servicesFor(RegionSpec spec) {
+    return services.withFatal(
+        failure -> {
+          if (failure instanceof DamagedDataException) {
+            suspect(spec, failure);
+          }
+          services.fatal().accept(failure);
+        });
+  }
+
+  /** Keeps the region's next open here from meeting the same damage unprepared. */
+  private void suspect(RegionSpec spec, Throwable damage) {
+    try {
+      cache.suspect(spec.id());
+      for (long parent : spec.parents()) {
+        cache.suspect(parent);
+      }
+    } catch (IOException e) {
+      damage.addSuppressed(e);
     }
   }
 

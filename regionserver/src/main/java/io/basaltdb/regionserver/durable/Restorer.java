@@ -126,7 +126,14 @@ final class Restorer {
 
   private RegionStore load(Descriptor descriptor, RegionInfo as, RegionSpec spec)
       throws IOException {
-    return copies.open(as, spec.schema(), directory -> cache.load(descriptor, directory));
+    WorkingCopies.Filler filler = directory -> cache.load(descriptor, directory);
+    try {
+      return copies.open(as, spec.schema(), filler);
+    } catch (DamagedDataException e) {
+      // The second try replaces a bad local copy, or names the root's file.
+      cache.suspect(descriptor.regionId());
+      return copies.open(as, spec.schema(), filler);
+    }
   }
 
   private static RegionInfo boundsOf(Descriptor parent, RegionSpec child) {

@@ -1,5 +1,6 @@
 package io.basaltdb.regionserver.durable;
 
+import io.basaltdb.store.checkpoint.FileCache;
 import io.basaltdb.wal.HLog;
 import java.io.IOException;
 import java.time.Duration;
@@ -33,6 +34,7 @@ final class Upkeep {
   private final HLog log;
   private final HostOptions options;
   private final Admission admission;
+  private final FileCache cache;
   private final ScheduledExecutorService timer = Pools.timer("upkeep");
   private final ExecutorService flushes = Pools.upTo(2, "flush");
   private final ExecutorService publishes = Pools.upTo(4, "checkpoint");
@@ -52,7 +54,9 @@ final class Upkeep {
       HLog log,
       HostOptions options,
       Admission admission,
+      FileCache cache,
       Task tidy) {
+    this.cache = cache;
     this.regions = regions;
     this.log = log;
     this.options = options;
@@ -113,6 +117,9 @@ final class Upkeep {
     if (region.sincePublished().compareTo(options.checkpointInterval()) > 0
         && region.filesChanged()) {
       queuePublish(region);
+    }
+    if (region.repairDue()) {
+      queue(publishes, region.repairQueued, region, "repair", () -> region.repair(cache));
     }
     if (region.region().sweepDue()) {
       requestSweep(region);

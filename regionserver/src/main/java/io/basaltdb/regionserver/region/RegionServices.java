@@ -17,4 +17,8 @@ public record RegionServices(
     Executor folds,
     WriteAdmission admission,
     int maxCellBytes,
-    Consumer<Throwable> fatal) {}
+    Consumer<Throwable> fatal) {
+  public RegionServices withFatal(Consumer<Throwable> other) {
+    return new RegionServices(pool, timer, folds, admission, maxCellBytes, other);
+  }
+}

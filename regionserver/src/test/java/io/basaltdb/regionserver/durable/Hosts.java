@@ -18,13 +18,22 @@ import io.basaltdb.store.RowCursor;
 import io.basaltdb.store.RowRange;
 import io.basaltdb.store.StoreSchema;
 import io.basaltdb.store.checkpoint.Checkpoints;
+import io.basaltdb.store.checkpoint.Descriptor;
+import io.basaltdb.store.checkpoint.RootFile;
+import io.basaltdb.wal.Disk;
+import io.basaltdb.wal.Logs;
 import io.basaltdb.wal.RootDirectory;
 import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
@@ -41,13 +50,18 @@ public final class Hosts implements AutoCloseable {
   final Checkpoints checkpoints;
   final Path rootPath;
   final Queue<Throwable> fatal = new ConcurrentLinkedQueue<>();
+  String prefix = "server";
   private final Path directory;
   private final List<RegionHost> started = new ArrayList<>();
 
   public Hosts(Path directory) throws IOException {
+    this(directory, Disk.SYSTEM);
+  }
+
+  Hosts(Path directory, Disk disk) throws IOException {
     this.directory = directory;
     this.rootPath = directory.resolve("root");
-    this.root = RootDirectory.open(rootPath.toString());
+    this.root = RootDirectory.open(rootPath, disk);
     this.checkpoints = new Checkpoints(root);
   }
 
@@ -57,7 +71,7 @@ public final class Hosts implements AutoCloseable {
   }
 
   RegionHost start(RootDirectory view, Map<String, String> settings) throws IOException {
-    String name = "server" + (started.size() + 1);
+    String name = prefix + (started.size() + 1);
     HostOptions options =
         HostOptions.forRegionServer(Settings.of(settings).with("basalt.memory", "64m"));
     RegionHost host = RegionHost.start(options, view, directory.resolve(name), name, fatal::add);
@@ -103,6 +117,16 @@ public final class Hosts implements AutoCloseable {
     }
   }
 
+  /** Flips one bit of a file, in place. */
+  static void flip(Path file, long offset) throws IOException {
+    try (RandomAccessFile bytes = new RandomAccessFile(file.toFile(), "rw")) {
+      bytes.seek(offset);
+      int old = bytes.read();
+      bytes.seek(offset);
+      bytes.write(old ^ 4);
+    }
+  }
+
   public static List<String> rows(DurableRegion region) throws IOException {
     var scope = new ReadScope(List.of(ReadScope.Family.allTime(0)), false, true);
     List<String> rows = new ArrayList<>();
@@ -114,6 +138,43 @@ public final class Hosts implements AutoCloseable {
       }
     }
     return rows;
+  }
+
+  /** Deletes all that the janitor may, in a root of one region. */
+  void collectGarbage(long regionId) throws IOException {
+    Descriptor latest = checkpoints.latest(regionId).orElseThrow();
+    List<String> needed = latest.files().stream().map(RootFile::path).toList();
+    for (String path : checkpoints.settledFiles(latest)) {
+      if (!needed.contains(path)) {
+        root.delete(path);
+      }
+    }
+    checkpoints.pruneEpochs(latest);
+    for (Logs.Entry log : Logs.list(root)) {
+      if (log.fenced() && !latest.log().equals(Optional.of(log.name()))) {
+        Logs.delete(root, log.name());
+      }
+    }
+  }
+
+  interface Interceptor {
+    Object around(String method, Object[] arguments, Callable<Object> call) throws Exception;
+  }
+
+  /** A view of the root whose every call goes through the interceptor. */
+  RootDirectory intercept(Interceptor interceptor) {
+    return (RootDirectory)
+        Proxy.newProxyInstance(
+            getClass().getClassLoader(),
+            new Class<?>[] {RootDirectory.class},
+            (proxy, method, arguments) -> {
+              try {
+                return interceptor.around(
+                    method.getName(), arguments, () -> method.invoke(root, arguments));
+              } catch (InvocationTargetException e) {
+                throw e.getCause();
+              }
+            });
   }
 
   @Override

@@ -16,17 +16,15 @@ import io.basaltdb.wal.FencedException;
 import io.basaltdb.wal.Logs;
 import io.basaltdb.wal.RootDirectory;
 import java.io.IOException;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
@@ -76,6 +74,40 @@ final class RegionHostTest {
     assertThatThrownBy(() -> put(two, "late")).isInstanceOf(IOException.class);
     assertThat(hosts.fatal).isNotEmpty().first().isInstanceOf(FencedException.class);
     assertThat(rows(next.open(spec(2, 4)))).containsExactly("other");
+  }
+
+  @Test
+  void onlyTheFenceKeepsAFormerOwnersWritesFromBeingLost() throws IOException {
+    assertThat(writesLostInATakeover(1, hosts.root)).isEmpty();
+    RootDirectory copiesInsteadOfRenaming =
+        hosts.intercept(
+            (method, arguments, call) -> {
+              if (!method.equals("rename") || !arguments[0].toString().startsWith("logs/")) {
+                return call.call();
+              }
+              hosts.root.createDirectories(arguments[1].toString());
+              for (RootDirectory.Entry file : hosts.root.list(arguments[0].toString())) {
+                byte[] content = hosts.root.read(arguments[0] + "/" + file.name());
+                hosts.root.createExclusive(arguments[1] + "/" + file.name(), content);
+              }
+              return null;
+            });
+    assertThat(writesLostInATakeover(2, copiesInsteadOfRenaming)).containsExactly("late");
+  }
+
+  private List<String> writesLostInATakeover(long id, RootDirectory successor) throws IOException {
+    DurableRegion former = hosts.start().open(spec(id, 1));
+    put(former, "early");
+    List<String> acknowledged = new ArrayList<>(List.of("early"));
+    DurableRegion next = hosts.start(successor, Map.of()).open(spec(id, 2));
+    try {
+      put(former, "late");
+      acknowledged.add("late");
+    } catch (IOException refused) {
+      assertThat(hosts.fatal).hasAtLeastOneElementOfType(FencedException.class);
+    }
+    acknowledged.removeAll(rows(next));
+    return acknowledged;
   }
 
   @Test
@@ -166,8 +198,8 @@ final class RegionHostTest {
   void writesAreRefusedWhileCheckpointsCannotKeepUpAndThenGoOn() throws Exception {
     AtomicBoolean full = new AtomicBoolean();
     RootDirectory view =
-        intercept(
-            (method, call) -> {
+        hosts.intercept(
+            (method, arguments, call) -> {
               if (full.get() && method.equals("upload")) {
                 throw new IOException("No space left on device");
               }
@@ -208,7 +240,7 @@ final class RegionHostTest {
       RegionHost healthy = hosts.start();
       DurableRegion before = healthy.open(spec(1, ++epoch));
       assertThat(rows(before)).as("after step %d", steps - 1).containsAll(acknowledged);
-      collectGarbage();
+      hosts.collectGarbage(1);
       put(before, "before" + steps);
       acknowledged.add("before" + steps);
       healthy.abandon();
@@ -229,58 +261,22 @@ final class RegionHostTest {
         assertThat(left.get()).as("died as planned, not of %s", e).isNegative();
       }
       dying.abandon();
-      collectGarbage();
+      hosts.collectGarbage(1);
     }
     assertThat(epoch).isGreaterThan(20);
     assertThat(rows(hosts.start().open(spec(1, ++epoch)))).containsAll(acknowledged);
   }
 
-  /** Deletes all that the janitor may. */
-  private void collectGarbage() throws IOException {
-    Descriptor latest = hosts.checkpoints.latest(1).orElseThrow();
-    List<String> needed = latest.files().stream().map(RootFile::path).toList();
-    for (String path : hosts.checkpoints.settledFiles(latest)) {
-      if (!needed.contains(path)) {
-        hosts.root.delete(path);
-      }
-    }
-    hosts.checkpoints.pruneEpochs(latest);
-    for (Logs.Entry log : Logs.list(hosts.root)) {
-      if (log.fenced() && !latest.log().equals(Optional.of(log.name()))) {
-        Logs.delete(hosts.root, log.name());
-      }
-    }
-  }
-
   private RootDirectory diesAfter(AtomicInteger left) {
     Set<String> changes =
         Set.of("createDirectories", "createExclusive", "upload", "rename", "delete", "openSegment");
-    return intercept(
-        (method, call) -> {
+    return hosts.intercept(
+        (method, arguments, call) -> {
           if (changes.contains(method) && left.decrementAndGet() < 0) {
             throw new IOException("dead");
           }
           return call.call();
         });
-  }
-
-  private interface Interceptor {
-    Object around(String method, Callable<Object> call) throws Exception;
-  }
-
-  private RootDirectory intercept(Interceptor interceptor) {
-    return (RootDirectory)
-        Proxy.newProxyInstance(
-            getClass().getClassLoader(),
-            new Class<?>[] {RootDirectory.class},
-            (proxy, method, arguments) -> {
-              try {
-                return interceptor.around(
-                    method.getName(), () -> method.invoke(hosts.root, arguments));
-              } catch (InvocationTargetException e) {
-                throw e.getCause();
-              }
-            });
   }
 
   @Test
@@ -292,8 +288,8 @@ final class RegionHostTest {
     int files = last.files().size();
     AtomicInteger downloads = new AtomicInteger();
     RootDirectory remote =
-        intercept(
-            (method, call) -> {
+        hosts.intercept(
+            (method, arguments, call) -> {
               downloads.addAndGet(method.equals("openStream") ? 1 : 0);
               return method.equals("localPath") ? Optional.empty() : call.call();
             });

@@ -2,6 +2,7 @@ package io.basaltdb.server.zk;
 
 import io.basaltdb.server.Settings;
 import io.basaltdb.server.StartException;
+import java.io.File;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
@@ -10,6 +11,7 @@ import java.util.concurrent.CompletableFuture;
 import org.apache.commons.io.file.PathUtils;
 import org.apache.zookeeper.server.DatadirCleanupManager;
 import org.apache.zookeeper.server.NIOServerCnxnFactory;
+import org.apache.zookeeper.server.Request;
 import org.apache.zookeeper.server.ZooKeeperServer;
 import org.apache.zookeeper.server.persistence.FileTxnSnapLog;
 
@@ -32,13 +34,28 @@ public final class EmbeddedZooKeeper implements AutoCloseable {
   private final DatadirCleanupManager cleaner;
   private final CompletableFuture<Void> stopped = new CompletableFuture<>();
 
+  /** A log that no later run reads would only cost forces, and stop the server on a full disk. */
+  private static final class Unlogged extends FileTxnSnapLog {
+    Unlogged(File directory) throws IOException {
+      super(directory, directory);
+    }
+
+    @Override
+    public boolean append(Request request) {
+      return false;
+    }
+  }
+
   private EmbeddedZooKeeper(NIOServerCnxnFactory listener, Settings settings, Path directory)
       throws IOException, InterruptedException {
     this.listener = listener;
     if (settings.standalone() && Files.exists(directory)) {
       PathUtils.deleteDirectory(directory);
     }
-    files = new FileTxnSnapLog(directory.toFile(), directory.toFile());
+    files =
+        settings.standalone()
+            ? new Unlogged(directory.toFile())
+            : new FileTxnSnapLog(directory.toFile(), directory.toFile());
     ZooKeeperServer server =
         new ZooKeeperServer(files, TICK_MILLIS, "") {
           @Override

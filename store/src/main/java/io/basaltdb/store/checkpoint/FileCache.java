@@ -4,18 +4,17 @@ import io.basaltdb.wal.DamagedDataException;
 import io.basaltdb.wal.LocalFiles;
 import io.basaltdb.wal.RootDirectory;
 import java.io.IOException;
-import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
-import java.util.zip.CRC32C;
-import java.util.zip.CheckedInputStream;
 
 /**
  * Local copies of the root's table files, from which working directories are built by hard links. A
@@ -60,14 +59,18 @@ public final class FileCache {
   /** Fills a new directory with a checkpoint's files, ready for RocksDB to open. */
   public void load(Descriptor descriptor, Path target) throws IOException {
     Files.createDirectories(target);
+    boolean suspect = Files.exists(suspicion(descriptor.regionId()));
     for (RootFile file : descriptor.files()) {
       Path link = target.resolve(file.localName());
       if (linksToRoot) {
-        linkFromRoot(file, link);
+        linkFromRoot(file, link, suspect);
       } else {
         use(
             file,
             (entry, copy) -> {
+              if (suspect) {
+                entry.trusted = false;
+              }
               fetch(file, entry, copy);
               LocalFiles.linkOrCopy(copy, link);
             });
@@ -75,6 +78,30 @@ public final class FileCache {
     }
     Files.write(target.resolve(descriptor.manifestName()), descriptor.manifest().toByteArray());
     Files.writeString(target.resolve("CURRENT"), descriptor.manifestName() + "\n");
+    Files.deleteIfExists(suspicion(descriptor.regionId()));
+  }
+
+  /** Has loads of the region check every byte, until one finds all sound. */
+  public void suspect(long regionId) throws IOException {
+    Files.write(suspicion(regionId), new byte[0]);
+  }
+
+  /**
+   * Mends a working file from the root if it is damaged, and says whether it was. It writes in
+   * place, so that a store which has the file open reads it right from then on.
+   *
+   * @throws DamagedDataException if the root's file is damaged too
+   */
+  public boolean repair(RootFile file, Path working) throws IOException {
+    if (Files.size(working) == file.length() && RootFile.checksum(working) == file.crc()) {
+      return false;
+    }
+    RootFileCheck.verify(root, file);
+    try (FileChannel channel = FileChannel.open(working, StandardOpenOption.WRITE)) {
+      RootFileCheck.copy(root, file, Channels.newOutputStream(channel));
+      channel.truncate(file.length());
+    }
+    return true;
   }
 
   /** Fetches whichever of a checkpoint's files are not here yet. */
@@ -148,40 +175,26 @@ public final class FileCache {
       return;
     }
     entry.trusted = false;
-    CRC32C crc = new CRC32C();
-    try (InputStream in = new CheckedInputStream(openInRoot(file), crc)) {
-      // This unlinks an old copy rather than overwriting it, which a store may have open.
-      long length = Files.copy(in, copy, StandardCopyOption.REPLACE_EXISTING);
-      if (length != file.length() || (int) crc.getValue() != file.crc()) {
-        throw damaged(file, "does not match its checksum");
-      }
+    // Unlinked rather than overwritten, as a store may have it open.
+    Files.deleteIfExists(copy);
+    try (OutputStream out = Files.newOutputStream(copy)) {
+      RootFileCheck.copy(root, file, out);
     }
     entry.trusted = true;
   }
 
-  private InputStream openInRoot(RootFile file) throws IOException {
-    try {
-      return root.openStream(file.path());
-    } catch (NoSuchFileException e) {
-      throw damaged(file, "is missing");
-    }
-  }
-
   /** Reading it all would make opening slow, and RocksDB checks each block as it reads. */
-  private void linkFromRoot(RootFile file, Path link) throws IOException {
+  private void linkFromRoot(RootFile file, Path link, boolean suspect) throws IOException {
     Path source = root.localPath(file.path()).orElseThrow();
-    if (!root.exists(file.path())) {
-      throw damaged(file, "is missing");
-    }
-    if (Files.size(source) != file.length()) {
-      throw damaged(file, "should have " + file.length() + " bytes");
+    if (suspect || !Files.exists(source) || Files.size(source) != file.length()) {
+      RootFileCheck.verify(root, file);
     }
     LocalFiles.linkOrCopy(source, link);
   }
 
-  private DamagedDataException damaged(RootFile file, String fault) {
-    return new DamagedDataException(
-        "The table file %s/%s %s. Restore it from a backup.".formatted(root, file.path(), fault));
+  /** On disk, so that a restart does not lead back into the same damage. */
+  private Path suspicion(long regionId) {
+    return directory.resolveSibling("suspect-" + regionId);
   }
 
   private static String name(RootFile file) {
