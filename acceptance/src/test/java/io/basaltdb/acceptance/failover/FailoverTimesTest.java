@@ -104,7 +104,6 @@ final class FailoverTimesTest {
       for (int i = 1; i <= ROUNDS; i++) {
         Server victim = busiestWithoutMeta(running);
         round(label, running, victim, fault);
-        victim.kill();
         if (i < ROUNDS) {
           victim.start();
         }
@@ -126,6 +125,8 @@ final class FailoverTimesTest {
         regions,
         running.load().takeLongestPause().toMillis(),
         running.load().acknowledged());
+    // The reader would otherwise wait out a call to a frozen server.
+    victim.kill();
     running.assertWhole();
   }
 

@@ -5,6 +5,7 @@ import io.basaltdb.master.catalog.Catalog;
 import io.basaltdb.master.catalog.CatalogStore;
 import io.basaltdb.master.catalog.RegionEntry;
 import io.basaltdb.master.catalog.TableEntry;
+import io.basaltdb.master.wire.CatalogWire.Snapshot;
 import io.basaltdb.proto.Printable;
 import io.basaltdb.proto.RegionInfo;
 import io.basaltdb.proto.TableName;
@@ -106,6 +107,12 @@ public final class RootCheck {
     checkRegion("The catalog", CatalogStore.REGION_ID, true);
     for (TableEntry table : catalog.tables().values()) {
       checkCoverage(table.name(), catalog.regionsOf(table.name()));
+    }
+    for (Snapshot snapshot : catalog.snapshots().values()) {
+      if (snapshot.getState() == Snapshot.State.COMPLETE) {
+        String name = "Snapshot " + snapshot.getDescription().getName();
+        snapshot.getPartsList().forEach(part -> checkRegion(name, part.getFrozenId(), true));
+      }
     }
     for (RegionEntry region : catalog.regions().values()) {
       String name = "Region " + region.info();

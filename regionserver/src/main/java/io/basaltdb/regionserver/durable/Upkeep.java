@@ -1,5 +1,7 @@
 package io.basaltdb.regionserver.durable;
 
+import io.basaltdb.proto.CallException;
+import io.basaltdb.proto.ErrorKind;
 import io.basaltdb.store.checkpoint.FileCache;
 import io.basaltdb.wal.HLog;
 import java.io.IOException;
@@ -170,7 +172,10 @@ final class Upkeep {
         task.run();
       }
     } catch (IOException | RuntimeException e) {
-      if (timer.isShutdown() || (region != null && region.closing())) {
+      // A region whose log has failed refuses its upkeep, and the host reports why.
+      if (timer.isShutdown()
+          || CallException.is(e, ErrorKind.NOT_SERVING_REGION)
+          || (region != null && region.closing())) {
         return true;
       }
       long now = System.nanoTime();
