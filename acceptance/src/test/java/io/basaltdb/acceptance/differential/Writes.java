@@ -53,6 +53,12 @@ final class Writes {
         && cells.stream().anyMatch(c -> CellUtil.matchingFamily(c, World.UNKNOWN_FAMILY))) {
       return false;
     }
+    // In a conditional write it reads the clock once for Puts, and again for the other kinds.
+    if (action != write
+        && mutations.stream().anyMatch(Put.class::isInstance)
+        && mutations.stream().anyMatch(m -> m instanceof Increment || m instanceof Append)) {
+      return false;
+    }
     if (world.regime != World.Regime.ORDERED) {
       return true;
     }

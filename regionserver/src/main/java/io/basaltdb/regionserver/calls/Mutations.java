@@ -122,6 +122,7 @@ final class Mutations {
           Get.newBuilder()
               .setRow(wire.getRow())
               .setFilter(wire.getFilter())
+              .setLoadColumnFamiliesOnDemand(false)
               .setTimeRange(wire.getTimeRange())
               .build();
       return Condition.matching(
