@@ -62,6 +62,14 @@ final class Writes {
     if (world.regime != World.Regime.ORDERED) {
       return true;
     }
+    // It also miscounts in a row with both kinds of family marker, so a history has only one.
+    boolean rowDelete = mutations.stream().anyMatch(Mutation::isEmpty);
+    Cell.Type banned =
+        world.seed % 20 < 10 ? Cell.Type.DeleteFamilyVersion : Cell.Type.DeleteFamily;
+    if (cells.stream().anyMatch(cell -> cell.getType() == banned)
+        || (rowDelete && (banned == Cell.Type.DeleteFamily || mutations.size() > 1))) {
+      return false;
+    }
     return cells.stream().allMatch(a -> cells.stream().filter(b -> mayClash(a, b)).count() == 1);
   }
 
