@@ -92,6 +92,8 @@ class OldClientTest {
     assertThat(List.of(last.getMoreResults(), last.getMoreResultsInRegion()))
         .containsExactly(true, false);
 
+    assertThat(scan(next.setNextCallSeq(3)).getCellsPerResultList()).isEmpty();
+
     scan(next.setNumberOfRows(0).setCloseScanner(true));
     assertThatThrownBy(() -> scan(next.setScannerId(0)))
         .hasMessageEndingWith("UnknownScannerException");
@@ -128,8 +130,9 @@ class OldClientTest {
         .addActionBuilder()
         .setMutation(ProtobufUtil.toMutation(MutationType.PUT, change));
 
-    assertThat(MultiResponse.parseDelimitedFrom(call("Multi", request.build())).getProcessed())
-        .isTrue();
+    MultiResponse passed = MultiResponse.parseDelimitedFrom(call("Multi", request.build()));
+    assertThat(passed.getProcessed()).isTrue();
+    assertThat(passed.getRegionActionResult(0).getResultOrException(0).hasResult()).isFalse();
     assertThat(MultiResponse.parseDelimitedFrom(call("Multi", request.build())).getProcessed())
         .isFalse();
     assertThat(table.get(new Get(key(4))).value()).isEqualTo(key(4));

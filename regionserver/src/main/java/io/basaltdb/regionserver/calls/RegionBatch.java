@@ -142,8 +142,13 @@ final class RegionBatch {
     RowWrite write = writes.isEmpty() ? null : writes.get(0);
     outcomes.setProcessed(write == null || write.processed());
     for (int i = 0; i < request.getActionCount(); i++) {
-      Result result = i == 0 && write != null ? resultOf(write) : Result.getDefaultInstance();
-      outcomes.addResultOrException(ResultOrException.newBuilder().setIndex(i).setResult(result));
+      ResultOrException.Builder entry = ResultOrException.newBuilder().setIndex(i);
+      // Clients before 2.4 look at "processed" only if the entry has no Result, not even an empty
+      // one.
+      if (i == 0 && write != null && !write.results().isEmpty()) {
+        entry.setResult(resultOf(write));
+      }
+      outcomes.addResultOrException(entry);
     }
   }
 

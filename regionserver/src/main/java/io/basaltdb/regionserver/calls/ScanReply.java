@@ -110,8 +110,10 @@ final class ScanReply implements ScanPage.Sink, AutoCloseable {
               .addMetrics(metric("ROWS_SCANNED", page.rowsScanned()))
               .addMetrics(metric("ROWS_FILTERED", page.rowsFiltered())));
     }
+    // Clients before 1.4 may ask once more after the end of a region, and then close for
+    // themselves.
     return response.getMoreResults()
-        && response.getMoreResultsInRegion()
+        && (response.getMoreResultsInRegion() || !call.clientAtLeast(1, 4))
         && !request.getCloseScanner();
   }
 

@@ -23,7 +23,8 @@ public final class RegionScanner implements AutoCloseable {
   private enum Position {
     BETWEEN_ROWS,
     AT_ROW,
-    IN_ROW
+    IN_ROW,
+    AT_END
   }
 
   private final RowSelector selector;
@@ -149,7 +150,8 @@ public final class RegionScanner implements AutoCloseable {
     if (page.wholeRows + (uncountedRow ? 1 : 0) >= page.limits.rows()) {
       return End.ROW_LIMIT;
     }
-    if (position == Position.BETWEEN_ROWS && !selector.nextRow()) {
+    if (position == Position.AT_END || (position == Position.BETWEEN_ROWS && !selector.nextRow())) {
+      position = Position.AT_END;
       return End.EXHAUSTED;
     }
     position = Position.AT_ROW;
