@@ -56,8 +56,12 @@ public final class OwnClientSuite implements Driver.Suite {
                     .addColumn(
                         family(), qualifier(column), value(row, column, 1 + random.nextInt(1000))));
           };
-      meter.measureIfSelected(new Line("client/get", Line.POINT_THREADS, () -> get), plan.window());
-      meter.measureIfSelected(new Line("client/put", Line.POINT_THREADS, () -> put), plan.window());
+      meter.measure(
+          List.of(
+              new Line("client/get", Line.POINT_THREADS, () -> get),
+              new Line("client/put", Line.POINT_THREADS, () -> put)),
+          plan.window().multipliedBy(2),
+          plan.window());
       new Ycsb(
               plan, meter, () -> new OwnRecords(connection.getTable(TableName.valueOf(Ycsb.TABLE))))
           .run("client-ycsb/");

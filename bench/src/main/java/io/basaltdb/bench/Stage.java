@@ -30,9 +30,9 @@ enum Stage {
       "footprint",
       "small-cache"),
   OVERWRITE("overwrite"),
-  HDFS("hdfs"),
+  JOB("job"),
   START("start"),
-  JOB("job");
+  HDFS("hdfs");
 
   private final String groups;
 

@@ -44,29 +44,28 @@ public final class Meter {
   }
 
   /**
-   * Warms up every line, so that the JIT has seen them all before any counts. Then measures each in
-   * three rounds that share the window, and keeps the median of each figure.
+   * Warms up every selected line, so that the JIT has seen them all before any counts. Then
+   * measures each in three rounds that share the window, and keeps the median of each figure.
    */
   public void measure(List<Line> lines, Duration warmUp, Duration window) {
     List<Line> sound = new ArrayList<>();
     for (Line line : lines) {
-      if (attempt(line.name(), () -> new Callers(line).repeat(warmUp))) {
+      if (job.plan().selects(line.name())
+          && attempt(line.name(), () -> new Callers(line).repeat(warmUp))) {
         sound.add(line);
       }
     }
     for (Line line : sound) {
-      attempt(line.name(), () -> record(measure(line, window)));
+      attempt(line.name(), () -> record(medianCost(line, window)));
     }
   }
 
-  /** Measures the line, after a warm-up as long, if the plan selects it. */
-  public void measureIfSelected(Line line, Duration window) {
-    if (job.plan().selects(line.name())) {
-      measure(List.of(line), window, window);
-    }
+  /** Measures the line, if selected, after a warm-up as long as the window. */
+  public void measure(Line line, Duration window) {
+    measure(List.of(line), window, window);
   }
 
-  private Cost measure(Line line, Duration window) throws Exception {
+  private Cost medianCost(Line line, Duration window) throws Exception {
     var callers = new Callers(line);
     server.awaitIdle(BRIEF_QUIET, BRIEF_LIMIT);
     Profiler.start(job);

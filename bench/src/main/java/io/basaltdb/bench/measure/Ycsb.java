@@ -101,7 +101,7 @@ public final class Ycsb {
                 var binding = new YcsbBinding(opener.call());
                 return random -> check(workload.doTransaction(binding, null), "an operation");
               });
-      meter.measureIfSelected(line, plan.window().dividedBy(2));
+      meter.measure(line, plan.window().dividedBy(2));
     }
   }
 

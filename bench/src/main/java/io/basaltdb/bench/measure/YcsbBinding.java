@@ -36,6 +36,7 @@ final class YcsbBinding extends DB {
   }
 
   @Override
+  @SuppressWarnings("NonApiType") // YCSB declares these types.
   public Status scan(
       String table,
       String startKey,
@@ -45,7 +46,8 @@ final class YcsbBinding extends DB {
     List<HashMap<String, ByteIterator>> found = result;
     return call(
         () -> {
-          records.scan(startKey.getBytes(UTF_8), count, record -> found.add(decode(record)));
+          records.scan(
+              startKey.getBytes(UTF_8), count, record -> found.add(new HashMap<>(decode(record))));
           check(!found.isEmpty() && found.size() <= count, "the start row and at most the limit");
         });
   }
@@ -68,9 +70,9 @@ final class YcsbBinding extends DB {
     throw new UnsupportedOperationException("No core workload deletes");
   }
 
-  private static HashMap<String, ByteIterator> decode(List<Ycsb.Field> fields) {
+  private static Map<String, ByteIterator> decode(List<Ycsb.Field> fields) {
     expect(Rows.COLUMNS, fields.size(), "fields");
-    HashMap<String, ByteIterator> record = new HashMap<>();
+    Map<String, ByteIterator> record = new HashMap<>();
     for (Ycsb.Field field : fields) {
       record.put(new String(field.name, UTF_8), new ByteArrayByteIterator(field.value));
     }

@@ -22,7 +22,6 @@ public final class HdfsSuite implements Driver.Suite {
         table.readBack(0);
         List<Line> lines = new ArrayList<>(table.pointLines("hdfs/"));
         lines.add(table.forcedPut("hdfs/single-put-fsync"));
-        lines.removeIf(line -> !plan.selects(line.name()));
         meter.measure(lines, plan.window().dividedBy(2), plan.window().dividedBy(3));
       }
     }

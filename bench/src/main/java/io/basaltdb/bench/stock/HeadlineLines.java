@@ -40,13 +40,14 @@ final class HeadlineLines {
     }
     Path files = Path.of(client.job().dataDirectory(), "root", "data");
     meter.record(Amount.ofBytes("footprint/table-files", Directories.sizeBytes(files)));
-    for (Line line : table.pointLines("point/")) {
-      meter.measureIfSelected(line, plan.window());
-    }
+    // Gets come first, while the rows are as they were loaded, and meet the coldest JVMs.
+    List<Line> points = table.pointLines("point/");
+    meter.measure(points.subList(0, 1), plan.window().multipliedBy(3), plan.window());
+    meter.measure(points.subList(1, points.size()), plan.window(), plan.window());
     Duration half = plan.window().dividedBy(2);
-    meter.measureIfSelected(table.batchedGets("load/batch-100-gets"), half);
+    meter.measure(table.batchedGets("load/batch-100-gets"), half);
     for (Line line : table.oneCallerLines("single/")) {
-      meter.measureIfSelected(line, plan.featureWindow());
+      meter.measure(line, plan.featureWindow());
     }
     paced(table.gets("paced/get"), "point/get", half);
     paced(table.puts("paced/put"), "point/put", half);
@@ -58,9 +59,7 @@ final class HeadlineLines {
 
   /** Offers half of HBase's top rate; needs that rate, and so is left out without it. */
   private void paced(Line line, String unpaced, Duration window) {
-    meter
-        .referenceRate(unpaced)
-        .ifPresent(top -> meter.measureIfSelected(line.offering(top / 2), window));
+    meter.referenceRate(unpaced).ifPresent(top -> meter.measure(line.offering(top / 2), window));
   }
 
   /**

@@ -122,7 +122,7 @@ final class MainTable {
         });
   }
 
-  /** Returns the point lines. Gets come first, while the rows are as they were loaded. */
+  /** Returns the point lines, the Gets first. */
   List<Line> pointLines(String prefix) {
     return List.of(
         gets(prefix + "get"),

@@ -25,7 +25,7 @@ public final class OverwriteSuite implements Driver.Suite {
   private static final int PASSES = 10;
   private static final long SAMPLE_MILLIS = 500;
   private static final Duration REST = Duration.ofSeconds(17);
-  private static final Duration REST_LIMIT = Duration.ofSeconds(120);
+  private static final Duration REST_LIMIT = Duration.ofMinutes(2);
 
   @Override
   public void run(Job job, Meter meter) throws Exception {
@@ -39,7 +39,9 @@ public final class OverwriteSuite implements Driver.Suite {
       table.readBack(0);
       meter.record(Amount.ofBytes("overwrite/size-before", Directories.sizeBytes(data)));
       meter.measure(
-          List.of(table.gets("overwrite/get-before")), plan.window(), plan.window().dividedBy(2));
+          List.of(table.gets("overwrite/get-before")),
+          plan.window().multipliedBy(2),
+          plan.window());
 
       AtomicLong peak = new AtomicLong();
       ScheduledExecutorService sampler = Executors.newSingleThreadScheduledExecutor();
@@ -59,9 +61,7 @@ public final class OverwriteSuite implements Driver.Suite {
           && meter.measureOnce(
               "overwrite/read-back", plan.rows(), () -> table.readBack(PASSES), () -> {})) {
         meter.measure(
-            List.of(table.gets("overwrite/get-after")),
-            plan.window().dividedBy(2),
-            plan.window().dividedBy(2));
+            List.of(table.gets("overwrite/get-after")), plan.window().dividedBy(2), plan.window());
         meter.record(Amount.ofBytes("overwrite/size-peak", peak.get()));
         recordSizeAtRest(data, ended, meter);
       }

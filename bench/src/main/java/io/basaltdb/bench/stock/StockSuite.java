@@ -40,7 +40,6 @@ public final class StockSuite implements Driver.Suite {
                   StorageLines.all(client),
                   AdminLines.all(client))
               .flatMap(List::stream)
-              .filter(line -> plan.selects(line.name()))
               .toList();
       meter.measure(features, plan.featureWindow(), plan.featureWindow());
     }
