@@ -3,6 +3,11 @@
     "https://checkstyle.org/dtds/configuration_1_3.dtd">
 <!-- Layout is google-java-format's job; these rules catch what a formatter cannot. -->
 <module name="Checker">
+  <!-- Error Prone has a result that is ignored on purpose assigned to a variable of this name. -->
+  <module name="SuppressionSingleFilter">
+    <property name="checks" value="UnusedLocalVariable"/>
+    <property name="message" value="'unused\w*'"/>
+  </module>
   <module name="TreeWalker">
     <module name="AvoidStarImport"/>
     <module name="ConstantName"/>

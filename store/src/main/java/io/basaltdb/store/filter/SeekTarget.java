@@ -64,7 +64,7 @@ public final class SeekTarget {
     if (order == 0) {
       return maxTimestamp > other.maxTimestamp;
     }
-    return kind == Kind.ROW && reversed ? order > 0 : order < 0;
+    return (kind == Kind.ROW && reversed) ? order > 0 : order < 0;
   }
 
   /** Whether this target is still ahead of a cell in the row and family where it was named. */
