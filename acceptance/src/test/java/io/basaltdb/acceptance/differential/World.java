@@ -108,7 +108,10 @@ final class World {
     if (!immortal && oneIn(3)) {
       family.setTimeToLive((int) TimeUnit.DAYS.toSeconds(7));
       if (regime == Regime.CROWDED || regime == Regime.COMPACTED) {
-        family.setMinVersions(between(0, versions - 1));
+        int minVersions = between(0, versions - 1);
+        // There an expired marker ends at once in Basalt, which only MIN_VERSIONS could reveal.
+        boolean dropsMarkers = family.build().getKeepDeletedCells() == KeepDeletedCells.TTL;
+        family.setMinVersions(dropsMarkers ? 0 : minVersions);
       }
     }
     return family.build();

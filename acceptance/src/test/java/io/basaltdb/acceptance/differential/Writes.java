@@ -4,8 +4,10 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.apache.hadoop.hbase.Cell;
+import org.apache.hadoop.hbase.CellComparator;
 import org.apache.hadoop.hbase.CellUtil;
 import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.client.Append;
@@ -27,6 +29,7 @@ final class Writes {
 
   private final World world;
   private final Filters filters;
+  private final Set<Cell> versionsPut = new TreeSet<>(CellComparator.getInstance());
 
   Writes(World world) {
     this.world = world;
@@ -62,15 +65,22 @@ final class Writes {
     if (world.regime != World.Regime.ORDERED) {
       return true;
     }
-    // It also miscounts in a row with both kinds of family marker, so a history has only one.
-    boolean rowDelete = mutations.stream().anyMatch(Mutation::isEmpty);
-    Cell.Type banned =
-        world.seed % 20 < 10 ? Cell.Type.DeleteFamilyVersion : Cell.Type.DeleteFamily;
-    if (cells.stream().anyMatch(cell -> cell.getType() == banned)
-        || (rowDelete && (banned == Cell.Type.DeleteFamily || mutations.size() > 1))) {
+    boolean deletesRow = mutations.stream().anyMatch(Mutation::isEmpty);
+    if (cells.stream().anyMatch(a -> cells.stream().filter(b -> mayClash(a, b)).count() > 1)) {
       return false;
     }
-    return cells.stream().allMatch(a -> cells.stream().filter(b -> mayClash(a, b)).count() == 1);
+    // It also miscounts once version markers meet family markers or overwritten versions, so half
+    // of these histories have the former, and half the latter.
+    if (world.seed % 20 >= 10) {
+      return cells.stream().noneMatch(cell -> VERSION_MARKERS.contains(cell.getType()))
+          && (!deletesRow || mutations.size() == 1);
+    }
+    return !deletesRow
+        && cells.stream().noneMatch(cell -> cell.getType() == Cell.Type.DeleteFamily)
+        && cells.stream()
+            .filter(cell -> !CellUtil.isDelete(cell))
+            .filter(cell -> cell.getTimestamp() != HConstants.LATEST_TIMESTAMP)
+            .allMatch(versionsPut::add);
   }
 
   /** Under NEW_VERSION_BEHAVIOR, HBase cannot tell such cells of one write apart. */
