@@ -44,14 +44,16 @@ final class Lease implements AutoCloseable {
   @SuppressWarnings("FutureReturnValueIgnored") // Renewing handles its own failures.
   void acquire() throws IOException {
     long start = System.nanoTime();
-    ZooKeeperDirectory.ifPresent(
+    if (ZooKeeperDirectory.ifPresent(
             () ->
                 zooKeeper
                     .create()
                     .creatingParentsIfNeeded()
                     .withMode(CreateMode.EPHEMERAL)
                     .forPath(path, VALUE))
-        .orElseThrow(() -> new IOException("Cannot create the znode " + path));
+        .isEmpty()) {
+      throw new IOException("Cannot create the znode " + path);
+    }
     endNanos = start + durationNanos;
     long period = durationNanos / RENEWALS_PER_DURATION;
     renewer.scheduleWithFixedDelay(this::renew, period, period, TimeUnit.NANOSECONDS);

@@ -2,8 +2,10 @@ package io.basaltdb.master.console;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Map;
 
 /** The last day of frames, coarser as they age. Threads: any. */
 final class History {
@@ -31,24 +33,22 @@ final class History {
     }
   }
 
-  private final List<List<Frame>> frames =
-      Stream.of(Span.values()).<List<Frame>>map(span -> new ArrayList<>()).toList();
+  private final Map<Span, List<Frame>> frames = new EnumMap<>(Span.class);
 
   /** For each span, the newest frames of the one before that it does not hold yet. */
-  private final List<List<Frame>> unjoined =
-      Stream.of(Span.values()).<List<Frame>>map(span -> new ArrayList<>()).toList();
+  private final Map<Span, List<Frame>> unjoined = new EnumMap<>(Span.class);
 
   synchronized void add(Frame frame) {
     Frame finer = frame;
     for (Span span : Span.values()) {
-      List<Frame> waiting = unjoined.get(span.ordinal());
+      List<Frame> waiting = of(unjoined, span);
       waiting.add(finer);
       if (waiting.size() < span.joins) {
         return;
       }
       finer = span.joins == 1 ? finer : Frame.join(waiting);
       waiting.clear();
-      List<Frame> kept = frames.get(span.ordinal());
+      List<Frame> kept = of(frames, span);
       kept.add(finer);
       if (kept.size() > FRAMES) {
         kept.remove(0);
@@ -59,10 +59,10 @@ final class History {
   /** Oldest first; the last may be shorter than the rest, so that it reaches the present. */
   synchronized List<Frame> frames(Span span) {
     List<Frame> rest = new ArrayList<>();
-    for (int i = span.ordinal(); i >= 0; i--) {
-      rest.addAll(unjoined.get(i));
+    for (Span finer : EnumSet.range(Span.MINUTES, span)) {
+      rest.addAll(0, of(unjoined, finer));
     }
-    List<Frame> all = new ArrayList<>(frames.get(span.ordinal()));
+    List<Frame> all = new ArrayList<>(of(frames, span));
     if (!rest.isEmpty()) {
       all.add(Frame.join(rest));
     }
@@ -72,5 +72,9 @@ final class History {
   Frame latest() {
     List<Frame> recent = frames(Span.MINUTES);
     return recent.isEmpty() ? Frame.of(0, 0, List.of()) : recent.get(recent.size() - 1);
+  }
+
+  private static List<Frame> of(Map<Span, List<Frame>> lists, Span span) {
+    return lists.computeIfAbsent(span, unused -> new ArrayList<>());
   }
 }

@@ -44,6 +44,7 @@ record Query(
    * @param storedVersions the most versions of a column that the source can give
    * @param versionsBeforeFilter whether a filter sees only the versions asked for
    */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared; cells share the array.
   record Family(
       ReadScope.Family scope,
       byte[] name,
