@@ -85,6 +85,7 @@ final class ImportTsv extends BulkJob {
   static final class ParseLines extends Mapper<NullWritable, Line, NullWritable, Put> {
     private static final String SKIP = "importtsv.skip.bad.lines";
     private static final int REPORTED_LINES = 100;
+    private static final int TOP_LINES = 10;
 
     @Override
     public void run(Context task) throws IOException, InterruptedException {
@@ -101,14 +102,20 @@ final class ImportTsv extends BulkJob {
       Counter rows = task.getCounter(Count.ROWS);
       Counter cells = task.getCounter(Count.CELLS);
       FileSplit split = (FileSplit) task.getInputSplit();
-      boolean atFileStart = split.getStart() == 0;
+      long linesSeen = split.getStart() == 0 ? 0 : TOP_LINES;
       while (task.nextKeyValue()) {
         Line line = task.getCurrentValue();
         if (line.isBlank()) {
           continue;
         }
-        boolean first = atFileStart;
-        atFileStart = false;
+        boolean first = linesSeen++ == 0;
+        if (!first && linesSeen <= TOP_LINES && parser.isStrayHeader(line)) {
+          throw new IOException(
+              split.getPath()
+                  + ", "
+                  + line.position()
+                  + " is a header, but not the first line. Delete the lines above it, and any rows that were loaded from them.");
+        }
         Put put;
         try {
           if (first && parser.isHeader(line)) {

@@ -14,6 +14,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
@@ -133,6 +134,24 @@ final class LineParser {
               .formatted(quote(line), COLUMNS, HEADER));
     }
     return inPlace == total;
+  }
+
+  /**
+   * Whether a later line names every column, as it does beneath a title. One name could be chance.
+   */
+  boolean isStrayHeader(Line line) {
+    List<Integer> fields =
+        IntStream.range(0, Math.min(columns.length, line.fields().size()))
+            .filter(i -> columns[i].length > 0)
+            .boxed()
+            .toList();
+    return !Boolean.FALSE.equals(header)
+        && fields.size() > 1
+        && fields.stream()
+            .allMatch(
+                i ->
+                    !word(columns[i][1]).isEmpty()
+                        && word(line.fields().get(i)).equals(word(columns[i][1])));
   }
 
   /** A name without its case and punctuation. */
