@@ -2,6 +2,7 @@ package io.basaltdb.regionserver.region;
 
 import io.basaltdb.proto.CellView;
 import io.basaltdb.proto.wire.CommonWire.CompareType;
+import io.basaltdb.store.filter.Operators;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -42,14 +43,6 @@ final class ColumnCondition implements Condition {
     int order =
         Arrays.compareUnsigned(
             operand, 0, operand.length, stored.valueArray, stored.valueOffset, end);
-    return switch (operator) {
-      case LESS -> order < 0;
-      case LESS_OR_EQUAL -> order <= 0;
-      case EQUAL -> order == 0;
-      case NOT_EQUAL -> order != 0;
-      case GREATER_OR_EQUAL -> order >= 0;
-      case GREATER -> order > 0;
-      case NO_OP -> false;
-    };
+    return Operators.holds(operator, order);
   }
 }

@@ -21,15 +21,7 @@ record Comparison(CompareType operator, Operand operand) {
       return false;
     }
     int order = operand.orderOf(array, offset, length);
-    return switch (operator) {
-      case LESS -> order < 0;
-      case LESS_OR_EQUAL -> order <= 0;
-      case EQUAL -> order == 0;
-      case NOT_EQUAL -> order != 0;
-      case GREATER_OR_EQUAL -> order >= 0;
-      case GREATER -> order > 0;
-      case NO_OP -> false;
-    };
+    return Operators.holds(operator, order);
   }
 
   boolean holdsFor(byte[] bytes) throws CallException {
