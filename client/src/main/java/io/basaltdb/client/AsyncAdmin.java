@@ -507,12 +507,24 @@ public final class AsyncAdmin {
                 all.stream()
                     .filter(snapshot -> snapshot.name().equals(name))
                     .findFirst()
-                    .map(snapshot -> restoreAs(name, snapshot.tableName()))
+                    .map(snapshot -> restoreIfDisabled(name, snapshot.tableName()))
                     .orElseGet(
                         () ->
                             failedFuture(
                                 new SnapshotDoesNotExistException(
                                     "There is no snapshot " + name))));
+  }
+
+  /** HBase refuses an enabled table with an exception that would be retried. */
+  private CompletableFuture<Void> restoreIfDisabled(String name, TableName table) {
+    return meta.state(table)
+        .thenCompose(
+            state ->
+                state.equals(Optional.of(CommonWire.TableState.State.ENABLED))
+                    ? failedFuture(
+                        new TableNotDisabledException(
+                            "Table " + table + " is enabled. Disable it first."))
+                    : restoreAs(name, table));
   }
 
   private CompletableFuture<Void> restoreAs(String name, TableName table) {
