@@ -22,9 +22,13 @@ record Clients(Connection sync, AsyncConnection async) implements Closeable {
   static Clients connect(Configuration server, Map<String, String> way) throws IOException {
     Configuration configuration = new Configuration(server);
     way.forEach(configuration::set);
+    // The asynchronous client uses up its retries on some failed batches, whichever the server.
+    Configuration impatient = new Configuration(configuration);
+    impatient.setInt("hbase.client.retries.number", 2);
+    impatient.setInt("hbase.client.pause", 1);
     return new Clients(
         ConnectionFactory.createConnection(configuration),
-        ConnectionFactory.createAsyncConnection(configuration).join());
+        ConnectionFactory.createAsyncConnection(impatient).join());
   }
 
   @Override
