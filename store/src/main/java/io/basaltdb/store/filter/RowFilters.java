@@ -115,6 +115,11 @@ final class RowFilters {
     }
 
     @Override
+    public void endRow() {
+      verdict = Verdict.NEXT_FAMILY;
+    }
+
+    @Override
     public boolean finished() {
       return passed;
     }

@@ -7,13 +7,18 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** MultiRowRangeFilter: the rows in any of several ranges, which may overlap. */
 final class RowRangesFilter extends RowSetFilter {
   /** Start to exclusive stop, with a gap after each range. An empty stop leaves that end open. */
   private final NavigableMap<byte[], byte[]> ranges = new TreeMap<>(Arrays::compareUnsigned);
+
+  /** The exclusive ends at which the scan enters ranges. */
+  private final Set<byte[]> thresholds = new TreeSet<>(Arrays::compareUnsigned);
 
   private final boolean reversed;
 
@@ -38,6 +43,9 @@ final class RowRangesFilter extends RowSetFilter {
           "the range from '%s' to '%s' does not rise"
               .formatted(Printable.of(range.getStartRow()), Printable.of(range.getStopRow())));
     }
+    if (!(reversed ? range.getStopRowInclusive() : range.getStartRowInclusive())) {
+      thresholds.add((reversed ? range.getStopRow() : range.getStartRow()).toByteArray());
+    }
     Map.Entry<byte[], byte[]> last = ranges.lastEntry();
     if (last == null
         || !(isBelow(start, last.getValue()) || Arrays.equals(start, last.getValue()))) {
@@ -61,6 +69,11 @@ final class RowRangesFilter extends RowSetFilter {
     boolean alreadyFinished = finished();
     place(row);
     return alreadyFinished;
+  }
+
+  @Override
+  boolean isLastOfGap(byte[] row) {
+    return thresholds.contains(row);
   }
 
   @Override

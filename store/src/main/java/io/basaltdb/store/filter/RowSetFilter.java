@@ -16,12 +16,17 @@ abstract class RowSetFilter implements SeekingFilter {
    */
   abstract byte @Nullable [] nextCandidate(byte[] row);
 
+  /** Whether this row, which is not in the set, is known to need no seek after it. */
+  boolean isLastOfGap(byte[] row) {
+    return false;
+  }
+
   @Override
   public final Verdict judge(CellView cell) {
     if (!placed) {
       place(cell.row);
     }
-    if (exhausted) {
+    if (exhausted || (target != null && isLastOfGap(cell.row))) {
       return Verdict.NEXT_FAMILY;
     }
     return target == null ? Verdict.KEEP : Verdict.SEEK;

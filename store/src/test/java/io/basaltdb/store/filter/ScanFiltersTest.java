@@ -71,6 +71,18 @@ class ScanFiltersTest {
                     filter("PageFilter", "page_size: 2"),
                     filter("KeyOnlyFilter", "len_as_val: true"))),
             "1/f:a/2=\\x00\\x00\\x00\\x01 2/f:a/1=\\x00\\x00\\x00\\x01"),
+        // A finished list must not go on accepting rows by what it saw last.
+        arguments(
+            list(
+                "ONE",
+                List.of(
+                    filter("SingleColumnValueFilter", newestIsY + " filter_if_missing: true"),
+                    list(
+                        "ALL",
+                        List.of(
+                            filter("InclusiveStopFilter", "stop_row_key: '0'"),
+                            filter("PrefixFilter", ""))))),
+            "2/f:a/1=y 2/f:b/2=y"),
         arguments(filter("RandomRowFilter", "chance: 0"), ""));
   }
 
