@@ -36,9 +36,10 @@ final class RawRows {
     return essence;
   }
 
+  /** A marker counts too, for the version that stood in its place at an earlier compaction. */
   private static long versionsOf(Cell column, List<Cell> cells) {
     return cells.stream()
-        .filter(c -> !CellUtil.isDelete(c) && CellUtil.matchingColumn(c, column))
+        .filter(c -> !coversFamily(c) && CellUtil.matchingColumn(c, column))
         .count();
   }
 
