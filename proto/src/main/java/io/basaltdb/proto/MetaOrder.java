@@ -7,8 +7,8 @@ import java.util.Comparator;
 /**
  * The order of the rows of hbase:meta, and of scan bounds on it. It is not byte order, because a
  * start key may hold commas: a key is cut at its first and last comma into table, start key and id,
- * and these compare in turn. A key with no comma comes first in its table. A key with one comma,
- * which can only be a scan's bound, stands whole in the place of its id, as it does in HBase.
+ * and these compare in turn. Where they tie, the key with fewer parts comes first, except that, as
+ * in HBase, an empty id comes before a missing one.
  */
 public final class MetaOrder {
   public static final Comparator<ByteString> OF_BYTE_STRINGS =
@@ -28,11 +28,13 @@ public final class MetaOrder {
       if (order != 0) {
         return order;
       }
-      if (part != 1 && (leftEnd == left.length || rightEnd == right.length)) {
-        return Boolean.compare(leftEnd < left.length, rightEnd < right.length);
+      if (leftEnd == left.length || rightEnd == right.length) {
+        int longer = Boolean.compare(leftEnd < left.length, rightEnd < right.length);
+        boolean emptyId = leftEnd + 1 == left.length || rightEnd + 1 == right.length;
+        return (part == 1 && emptyId) ? -longer : longer;
       }
-      leftStart = leftEnd < left.length ? leftEnd + 1 : 0;
-      rightStart = rightEnd < right.length ? rightEnd + 1 : 0;
+      leftStart = leftEnd + 1;
+      rightStart = rightEnd + 1;
     }
     throw new AssertionError("The last part ends both keys");
   }
