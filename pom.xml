@@ -271,6 +271,7 @@
             <trimStackTrace>false</trimStackTrace>
             <systemPropertyVariables>
               <basalt.home>${maven.multiModuleProjectDirectory}</basalt.home>
+              <maven.home>${maven.home}</maven.home>
               <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
             </systemPropertyVariables>
           </configuration>

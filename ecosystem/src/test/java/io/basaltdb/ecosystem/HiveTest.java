@@ -2,6 +2,7 @@ package io.basaltdb.ecosystem;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.basaltdb.testkit.Tool;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,7 +44,7 @@ class HiveTest {
   private static Tool hive() throws IOException {
     String java8 = System.getenv("JAVA8_HOME");
     assertThat(java8).as("JAVA8_HOME, since Hive 3 starts only on Java 8").isNotEmpty();
-    Tool hive = new Tool("hive").withJava(Path.of(java8));
+    Tool hive = new Tool("hive", Tables.server()).withJava(Path.of(java8));
     hive.configure(
         "hive-site.xml",
         Map.of(

@@ -2,13 +2,14 @@ package io.basaltdb.ecosystem;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.basaltdb.testkit.Tool;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
 
 class JanusGraphTest {
   @Test
   void buildsTraversesAndDropsAGraph() throws IOException {
-    Tool janus = new Tool("janusgraph");
+    Tool janus = new Tool("janusgraph", Tables.server());
     janus.compile("JanusChain");
 
     String output =

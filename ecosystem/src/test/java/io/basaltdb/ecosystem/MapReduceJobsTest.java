@@ -2,6 +2,7 @@ package io.basaltdb.ecosystem;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.basaltdb.testkit.Tool;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
@@ -12,7 +13,7 @@ class MapReduceJobsTest {
 
   @Test
   void rowsSurviveImportTsvExportImportAndCopyTable() throws IOException {
-    Tool hbase = new Tool("mapreduce");
+    Tool hbase = new Tool("mapreduce", Tables.server());
     for (String table : List.of("mr_loaded", "mr_imported", "mr_copied")) {
       Tables.create(table);
     }

@@ -2,6 +2,7 @@ package io.basaltdb.ecosystem;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.basaltdb.testkit.Tool;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.Map;
@@ -10,7 +11,7 @@ import org.junit.jupiter.api.Test;
 class PigTest {
   @Test
   void loadsRangesPatternsAndColumnPrefixesAndStoresThem() throws IOException {
-    Tool pig = new Tool("pig");
+    Tool pig = new Tool("pig", Tables.server());
     Tables.createWithSample("pig_source");
     Tables.create("pig_range");
     Tables.create("pig_names");

@@ -2,6 +2,7 @@ package io.basaltdb.ecosystem;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.basaltdb.testkit.Tool;
 import java.io.IOException;
 import java.util.Map;
 import java.util.TreeMap;
@@ -12,7 +13,7 @@ class SqoopTest {
 
   @Test
   void createsTheTableAndImportsThroughAnHbase1Client() throws IOException {
-    Tool sqoop = new Tool("sqoop");
+    Tool sqoop = new Tool("sqoop", Tables.server());
     sqoop.compile("SqoopSource");
     sqoop.run("SqoopSource", DATABASE, String.valueOf(Tables.ROWS));
     Map<String, Map<String, String>> expected = new TreeMap<>();

@@ -2,6 +2,7 @@ package io.basaltdb.ecosystem;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.basaltdb.testkit.Tool;
 import java.io.IOException;
 import java.nio.file.Files;
 import org.junit.jupiter.api.Test;
@@ -10,7 +11,7 @@ class StockShellTest {
   @Test
   void runsAScriptOfTableRowAndRegionCommands() throws IOException {
     Tool shell =
-        new Tool("shell")
+        new Tool("shell", Tables.server())
             .withJvmOptions(
                 "--add-opens=java.base/java.io=ALL-UNNAMED",
                 "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED");

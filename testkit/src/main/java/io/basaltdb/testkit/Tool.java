@@ -1,11 +1,5 @@
-package io.basaltdb.ecosystem;
+package io.basaltdb.testkit;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
-import io.basaltdb.testkit.ChildProcess;
-import io.basaltdb.testkit.Directories;
-import io.basaltdb.testkit.Jvm;
-import io.basaltdb.testkit.SiteFile;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,10 +11,11 @@ import java.util.Map;
 import javax.tools.ToolProvider;
 
 /**
- * One of {@code tools/*.xml}, run as a process on its own class path in Hadoop's local mode. It
- * knows nothing of Basalt but the ZooKeeper address. Its files stay under {@code target/runs}.
+ * One of a module's {@code tools/*.xml}, run as a process on its own class path in Hadoop's local
+ * mode. It knows nothing of Basalt but the ZooKeeper address. Its files stay under {@code
+ * target/runs}.
  */
-final class Tool {
+public final class Tool {
   private static final Duration LIMIT = Duration.ofMinutes(10);
 
   private final Path directory;
@@ -30,12 +25,12 @@ final class Tool {
   private Path javaHome = Path.of(System.getProperty("java.home"));
   private int runs;
 
-  Tool(String name) throws IOException {
+  public Tool(String name, Server zooKeeper) throws IOException {
     directory = Path.of("target", "runs", name).toAbsolutePath();
     Directories.delete(directory);
     Files.createDirectories(file("classes"));
     classPath = String.join(File.pathSeparator, file("classes").toString(), resolve(name));
-    configure("hbase-site.xml", Tables.server().clientSettings());
+    configure("hbase-site.xml", zooKeeper.clientSettings());
     configure(
         "core-site.xml",
         Map.of("fs.defaultFS", "file:///", "hadoop.tmp.dir", file("tmp").toString()));
@@ -54,41 +49,48 @@ final class Tool {
         """);
   }
 
-  Path file(String name) {
+  public Path file(String name) {
     return directory.resolve(name);
   }
 
-  void configure(String siteFile, Map<String, String> settings) {
+  public void configure(String siteFile, Map<String, String> settings) {
     SiteFile.write(file("classes").resolve(siteFile), settings);
   }
 
-  Tool withJvmOptions(String... options) {
+  public Tool withJvmOptions(String... options) {
     jvmOptions.addAll(List.of(options));
     return this;
   }
 
-  Tool withJava(Path home) {
+  public Tool withJava(Path home) {
     javaHome = home;
     return this;
   }
 
   /** Compiles a class of {@code src/test/programs} against the tool. */
-  void compile(String program) {
+  public void compile(String program) {
     String source = Path.of("src/test/programs", program + ".java").toString();
     String classes = file("classes").toString();
     int status =
         ToolProvider.getSystemJavaCompiler()
             .run(null, null, null, "-proc:none", "-cp", classPath, "-d", classes, source);
-    assertThat(status).as("javac " + source).isZero();
+    if (status != 0) {
+      throw new AssertionError("Cannot compile " + source);
+    }
   }
 
   /** Runs a main class to a successful end and returns what it printed. */
-  String run(String mainClass, String... arguments) {
+  public String run(String mainClass, String... arguments) {
+    return start(mainClass, arguments).awaitSuccess(LIMIT);
+  }
+
+  /** Starts a main class. Any thread. */
+  public synchronized ChildProcess start(String mainClass, String... arguments) {
     ProcessBuilder command = Jvm.command(jvmOptions, classPath, mainClass, List.of(arguments));
     command.command().set(0, javaHome.resolve("bin/java").toString());
     command.environment().put("SPARK_LOCAL_IP", "127.0.0.1");
     Path log = file("run-" + ++runs + ".log");
-    return ChildProcess.start(command.directory(directory.toFile()), log).awaitSuccess(LIMIT);
+    return ChildProcess.start(command.directory(directory.toFile()), log);
   }
 
   /** Asks Maven, so that only the tools that are run are downloaded. */
