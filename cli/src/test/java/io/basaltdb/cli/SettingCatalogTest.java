@@ -40,7 +40,15 @@ class SettingCatalogTest {
     Set<String> named = new TreeSet<>();
     for (String module :
         List.of(
-            "cli", "client", "console", "mapreduce", "master", "regionserver", "server", "wal")) {
+            "cli",
+            "client",
+            "console",
+            "mapreduce",
+            "master",
+            "proto",
+            "regionserver",
+            "server",
+            "wal")) {
       try (Stream<Path> files =
           Files.walk(Basalt.home().resolve(module).resolve("src/main/java"))) {
         for (Path file : files.filter(Files::isRegularFile).toList()) {

@@ -2,6 +2,7 @@ package io.basaltdb.console;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.basaltdb.server.security.ServerTls;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
@@ -108,7 +109,7 @@ final class Exchange extends SimpleChannelInboundHandler<Object> {
 
   private void answer(QueryStringDecoder address) {
     try {
-      Request request = new Request(address.path(), address.parameters(), "");
+      Request request = new Request(address.path(), address.parameters(), ServerTls.user(channel));
       pool.execute(() -> send(routes.answer(request)));
     } catch (IllegalArgumentException e) {
       send(Response.text(HttpResponseStatus.BAD_REQUEST, "The address has a broken % escape."));

@@ -22,8 +22,8 @@ public final class LineChart {
   private LineChart() {}
 
   public static Element draw(
-      String title, List<Long> endMillis, int slots, DoubleFunction<String> format, Series... all) {
-    TimeAxis time = new TimeAxis(endMillis, slots, LEFT, WIDTH - 2);
+      String title, List<Long> endMillis, DoubleFunction<String> format, Series... all) {
+    TimeAxis time = new TimeAxis(endMillis, LEFT, WIDTH - 2);
     double top =
         roundUp(
             Stream.of(all)

@@ -74,7 +74,7 @@ public final class Metrics {
         .register(registry);
   }
 
-  /** Adds the methods that have been called. */
+  /** Adds each method's failures, and its latencies once it has been called. */
   public void calls(Collection<RpcService> services) {
     // Micrometer's timers cannot take counts that were bucketed elsewhere.
     HistogramSnapshot.Builder durations =
@@ -86,9 +86,9 @@ public final class Metrics {
     for (RpcService service : services) {
       for (CallMeter meter : service.meters()) {
         Latencies latencies = meter.latencies();
+        String[] tags = {"service", service.name(), "method", meter.method()};
+        counter("call.failures", "Calls answered with an error", meter.failures(), tags);
         if (latencies.calls() > 0) {
-          String[] tags = {"service", service.name(), "method", meter.method()};
-          counter("call.failures", "Calls answered with an error", meter.failures(), tags);
           durations.dataPoint(
               HistogramSnapshot.HistogramDataPointSnapshot.builder()
                   .labels(Labels.of(tags))

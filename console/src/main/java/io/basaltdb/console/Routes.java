@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.basaltdb.proto.CallException;
 import io.basaltdb.proto.ErrorKind;
+import io.basaltdb.proto.wire.AccessWire.Permission.Action;
+import io.basaltdb.server.security.Access;
+import io.basaltdb.server.security.Scope;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.io.IOException;
 import java.io.InputStream;
@@ -22,18 +25,31 @@ public final class Routes {
     Response handle(Request request) throws IOException;
   }
 
+  private final Access access;
   private final Map<String, Handler> handlers = new TreeMap<>();
 
   /** Begins with what every server has. */
-  public Routes(Supplier<Health> health, Metrics.Source metrics) {
-    add("/console.css", request -> asset("text/css", request));
-    add("/console.js", request -> asset("text/javascript", request));
-    add("/health", request -> health.get().toResponse());
-    add("/health/live", request -> Response.text(HttpResponseStatus.OK, "The process runs."));
-    add("/metrics", request -> Metrics.scrape(metrics));
+  public Routes(Access access, Supplier<Health> health, Metrics.Source metrics) {
+    this.access = access;
+    addOpen("/console.css", request -> asset("text/css", request));
+    addOpen("/console.js", request -> asset("text/javascript", request));
+    addOpen("/health", request -> health.get().toResponse());
+    addOpen("/health/live", request -> Response.text(HttpResponseStatus.OK, "The process runs."));
+    addOpen("/metrics", request -> Metrics.scrape(metrics));
   }
 
+  /** Adds a page for those with ADMIN on the cluster. */
   public Routes add(String path, Handler handler) {
+    return addOpen(
+        path,
+        request -> {
+          access.require(request.user(), Scope.GLOBAL, Action.ADMIN);
+          return handler.handle(request);
+        });
+  }
+
+  /** Adds a page for everyone who can connect. It must show no row and no schema. */
+  public Routes addOpen(String path, Handler handler) {
     handlers.put(path, handler);
     return this;
   }

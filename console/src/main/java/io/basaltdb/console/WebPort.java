@@ -2,6 +2,7 @@ package io.basaltdb.console;
 
 import io.basaltdb.server.Settings;
 import io.basaltdb.server.StartException;
+import io.basaltdb.server.security.ServerTls;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
@@ -66,6 +67,7 @@ public final class WebPort implements AutoCloseable {
 
   private final String host;
   private final HostCheck hostCheck;
+  private final Optional<ServerTls> tls;
   private final EventLoopGroup loop;
   private final ThreadPoolExecutor pool;
   private final Semaphore connections = new Semaphore(MAX_CONNECTIONS);
@@ -78,6 +80,7 @@ public final class WebPort implements AutoCloseable {
             .with(role.portKey(), String.valueOf(role.port(settings)))
             .listenAddress(role.addressKey, role.portKey(), 0);
     host = address.getAddress().isAnyLocalAddress() ? advertisedHost : address.getHostString();
+    tls = ServerTls.from(settings);
     hostCheck = new HostCheck(settings, host, advertisedHost);
     DefaultThreadFactory threads = new DefaultThreadFactory("web", true);
     loop = new MultiThreadIoEventLoopGroup(1, threads, NioIoHandler.newFactory());
@@ -128,7 +131,10 @@ public final class WebPort implements AutoCloseable {
 
   /** The address of a server's web port, given that it is set up as this one is. */
   public String url(String otherHost, int otherPort) {
-    return "http://%s/".formatted(NetUtil.toSocketAddressString(otherHost, otherPort));
+    return "%s://%s/"
+        .formatted(
+            tls.isPresent() ? "https" : "http",
+            NetUtil.toSocketAddressString(otherHost, otherPort));
   }
 
   @Override
@@ -152,6 +158,7 @@ public final class WebPort implements AutoCloseable {
         return;
       }
       channel.closeFuture().addListener(closed -> connections.release());
+      tls.ifPresent(on -> on.secure(channel));
       Exchange.begin(channel, hostCheck, Objects.requireNonNull(routes), pool);
     }
   }

@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.basaltdb.server.Settings;
 import io.basaltdb.server.StartException;
+import io.basaltdb.server.security.Access;
+import io.basaltdb.server.security.Grants;
 import java.io.IOException;
 import java.net.Socket;
 import java.util.ArrayList;
@@ -36,6 +38,7 @@ class WebPortTest {
     web = bind(Map.of(PORT, "0", HostCheck.KEY, "Console.Example, other.example")).orElseThrow();
     web.serve(
         new Routes(
+                new Access(Settings.of(Map.of()), () -> Grants.NONE),
                 () -> new Health(false, "Unwell."),
                 metrics -> metrics.counter("things", "Things", 3, "name", "a\"b\nc"))
             .add("/echo", WebPortTest::echo)

@@ -3,6 +3,7 @@ package io.basaltdb.master;
 import io.basaltdb.client.rpc.Futures;
 import io.basaltdb.console.WebPort;
 import io.basaltdb.master.admin.AdminContext;
+import io.basaltdb.master.admin.MasterRules;
 import io.basaltdb.master.admin.MasterService;
 import io.basaltdb.master.catalog.Catalog;
 import io.basaltdb.master.console.MasterConsole;
@@ -14,12 +15,15 @@ import io.basaltdb.proto.ErrorKind;
 import io.basaltdb.proto.ServerName;
 import io.basaltdb.regionserver.calls.ClientService;
 import io.basaltdb.regionserver.durable.RegionHost;
+import io.basaltdb.regionserver.durable.ZnodeSecret;
 import io.basaltdb.server.Advertised;
 import io.basaltdb.server.Settings;
 import io.basaltdb.server.StartException;
 import io.basaltdb.server.rpc.ClientMetaService;
 import io.basaltdb.server.rpc.RpcOptions;
 import io.basaltdb.server.rpc.RpcServer;
+import io.basaltdb.server.security.Access;
+import io.basaltdb.server.security.ServerTls;
 import io.basaltdb.server.zk.ZooKeeperClients;
 import io.basaltdb.server.zk.ZooKeeperDirectory;
 import io.basaltdb.wal.DamagedDataException;
@@ -81,7 +85,8 @@ public final class Master implements AutoCloseable {
       web.ifPresent(resources::push);
       RootDirectory root = RegionHost.openRoot(settings, dataDirectory);
       resources.push(root);
-      CuratorFramework zooKeeper = ZooKeeperClients.connect(settings);
+      CuratorFramework zooKeeper =
+          ZooKeeperClients.connect(settings, ZnodeSecret.of(settings, root));
       resources.push(zooKeeper);
       ZooKeeperDirectory directory = new ZooKeeperDirectory(zooKeeper, options.znodes());
       Election election = new Election(zooKeeper, options.znodes(), self);
@@ -91,17 +96,21 @@ public final class Master implements AutoCloseable {
                   settings, options, self, root, dataDirectory, election, directory::regionServers),
               resources);
 
+      Access access = new Access(settings, () -> master.active().catalog().grants());
       MetaView meta = new MetaView(master::active);
       ClientService metaReads = new ClientService(meta, settings);
       resources.push(metaReads);
       rpc.register(metaReads.rpc());
       rpc.register(meta.adminService());
-      rpc.register(MasterService.create(master::active, self, directory, root.toString()));
+      rpc.register(MasterService.create(master::active, access, self, directory, root.toString()));
       rpc.register(ClientMetaService.create(directory));
+      if (access.enabled()) {
+        rpc.guard(MasterRules.create(access, master::active));
+      }
       rpc.start();
       if (web.isPresent()) {
         resources.push(
-            MasterConsole.start(settings, web.get(), rpc, self, master::active, directory));
+            MasterConsole.start(settings, web.get(), rpc, self, master::active, directory, access));
         master.consoleUrl = web.get().url();
       }
       new Thread(master::run, "master").start();
@@ -245,7 +254,7 @@ public final class Master implements AutoCloseable {
   private static RpcServer bind(Settings settings) {
     InetSocketAddress address = settings.listenAddress("hbase.master.ipc.address", PORT, 16_000);
     try {
-      return RpcServer.bind(RpcOptions.of("master", address, settings));
+      return RpcServer.bind(RpcOptions.of("master", address, settings), ServerTls.from(settings));
     } catch (IOException e) {
       throw StartException.cannotListen(address, PORT, e);
     }

@@ -1,14 +1,18 @@
 package io.basaltdb.master;
 
 import io.basaltdb.master.plan.SplitPlanner;
+import io.basaltdb.proto.Tls;
 import io.basaltdb.server.Settings;
+import io.basaltdb.server.security.ServerTls;
 import io.basaltdb.server.zk.Znodes;
 import io.basaltdb.server.zk.ZooKeeperClients;
 import java.time.Duration;
+import java.util.Optional;
 
 /** The master's settings, read at the start so that a backup's bad value shows at once. */
 record MasterOptions(
     Znodes znodes,
+    Optional<Tls> tls,
     Duration session,
     Duration lease,
     Duration settling,
@@ -21,6 +25,7 @@ record MasterOptions(
     boolean alone = settings.standalone();
     return new MasterOptions(
         Znodes.from(settings),
+        ServerTls.from(settings).map(ServerTls::client),
         ZooKeeperClients.sessionTimeout(settings),
         alone ? Duration.ZERO : settings.getMillis("basalt.lease.millis", Duration.ofSeconds(2)),
         alone

@@ -97,13 +97,27 @@ final class Term {
     Catalog catalog = store.load();
     List<Chore> chores = new ArrayList<>();
     ServerWatch.Options watching =
-        new ServerWatch.Options(epoch, options.lease(), options.settling(), seat.root().remote());
+        new ServerWatch.Options(
+            epoch,
+            options.lease(),
+            options.settling(),
+            seat.root().remote(),
+            options.tls().orElse(null));
     try (ServerWatch servers = new ServerWatch(seat.election(), watching, wakeUps::release)) {
+      servers.setGrants(catalog.grants());
       servers.start();
       Announcer announcer = new Announcer(seat.election(), options.znodes());
       MasterLoop loop =
           new MasterLoop(
-              store, catalog, servers, wakeUps, ending::isDone, announcer::announceTables);
+              store,
+              catalog,
+              servers,
+              wakeUps,
+              ending::isDone,
+              stored -> {
+                servers.setGrants(stored.grants());
+                announcer.announceTables(stored);
+              });
       AdminContext serving = new AdminContext(loop, servers);
       confirm();
       context = serving;

@@ -53,6 +53,7 @@ final class ControlService {
 
   private final Membership membership;
   private final Drain drain;
+  private final ServerAccess access;
   private final ServerConsole console;
   private final int infoPort;
   private final AtomicLong masterEpoch = new AtomicLong();
@@ -60,9 +61,15 @@ final class ControlService {
   /** Long transfers have threads of their own, so that reports never wait behind them. */
   private final Executor transfers = Pools.upTo(4, "transfer");
 
-  ControlService(Membership membership, Drain drain, ServerConsole console, int infoPort) {
+  ControlService(
+      Membership membership,
+      Drain drain,
+      ServerAccess access,
+      ServerConsole console,
+      int infoPort) {
     this.membership = membership;
     this.drain = drain;
+    this.access = access;
     this.console = console;
     this.infoPort = infoPort;
   }
@@ -190,11 +197,15 @@ final class ControlService {
   private ReportResponse report(ReportRequest request) throws IOException {
     Tenure tenure = authorize(request.getAuthority());
     tenure.standbys().replace(request.getStandbyRegionIdsList());
+    if (request.hasGrants()) {
+      access.update(request.getGrants());
+    }
     tenure.assignments().forgetOld();
     Runtime runtime = Runtime.getRuntime();
     ReportResponse.Builder response =
         ReportResponse.newBuilder()
             .setDraining(drain.report(request.getOtherServers()))
+            .setGrantsVersion(access.grants().version())
             .setInfoPort(infoPort)
             .setUsedHeapMb((int) ((runtime.totalMemory() - runtime.freeMemory()) >> 20))
             .setMaxHeapMb((int) (runtime.maxMemory() >> 20));

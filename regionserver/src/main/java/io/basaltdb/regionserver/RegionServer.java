@@ -9,6 +9,7 @@ import io.basaltdb.regionserver.calls.RegionDirectory;
 import io.basaltdb.regionserver.console.ServerConsole;
 import io.basaltdb.regionserver.durable.Pools;
 import io.basaltdb.regionserver.durable.RegionHost;
+import io.basaltdb.regionserver.durable.ZnodeSecret;
 import io.basaltdb.regionserver.region.Region;
 import io.basaltdb.server.Advertised;
 import io.basaltdb.server.Settings;
@@ -16,6 +17,7 @@ import io.basaltdb.server.StartException;
 import io.basaltdb.server.rpc.ClientMetaService;
 import io.basaltdb.server.rpc.RpcOptions;
 import io.basaltdb.server.rpc.RpcServer;
+import io.basaltdb.server.security.ServerTls;
 import io.basaltdb.server.zk.Znodes;
 import io.basaltdb.server.zk.ZooKeeperClients;
 import io.basaltdb.server.zk.ZooKeeperDirectory;
@@ -52,6 +54,7 @@ public final class RegionServer implements AutoCloseable {
     this.parts = parts;
     this.standalone = settings.standalone();
     this.drain = new Drain(settings);
+    ServerAccess access = new ServerAccess(settings);
     RpcServer rpc = bind(settings);
     parts.push(rpc);
     Advertised address =
@@ -64,7 +67,7 @@ public final class RegionServer implements AutoCloseable {
     web.ifPresent(parts::push);
     RootDirectory root = RegionHost.openRoot(settings, dataDir);
     parts.push(root);
-    CuratorFramework zooKeeper = ZooKeeperClients.connect(settings);
+    CuratorFramework zooKeeper = ZooKeeperClients.connect(settings, ZnodeSecret.of(settings, root));
     parts.push(zooKeeper);
     this.membership = new Membership(settings, address, dataDir, root, zooKeeper);
     ClientService calls = new ClientService(new Directory(membership), settings);
@@ -72,12 +75,14 @@ public final class RegionServer implements AutoCloseable {
     rpc.register(calls.rpc());
     ServerConsole console = new ServerConsole(settings, new ServerState(membership), calls);
     rpc.register(
-        new ControlService(membership, drain, console, web.map(WebPort::port).orElse(0)).rpc());
+        new ControlService(membership, drain, access, console, web.map(WebPort::port).orElse(0))
+            .rpc());
     rpc.register(new AdminService(membership, this::stopSoon).rpc());
     rpc.register(
         ClientMetaService.create(new ZooKeeperDirectory(zooKeeper, Znodes.from(settings))));
+    access.guard(rpc, membership, calls);
     rpc.start();
-    web.ifPresent(port -> port.serve(console.routes(rpc)));
+    web.ifPresent(port -> port.serve(console.routes(rpc, access.access())));
     membership.start(calls::regionClosed);
   }
 
@@ -162,7 +167,8 @@ public final class RegionServer implements AutoCloseable {
     InetSocketAddress address =
         settings.listenAddress("hbase.regionserver.ipc.address", PORT_KEY, 16020);
     try {
-      return RpcServer.bind(RpcOptions.of("regionserver", address, settings));
+      return RpcServer.bind(
+          RpcOptions.of("regionserver", address, settings), ServerTls.from(settings));
     } catch (IOException e) {
       throw StartException.cannotListen(address, PORT_KEY, e);
     }

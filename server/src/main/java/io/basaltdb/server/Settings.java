@@ -1,6 +1,7 @@
 package io.basaltdb.server;
 
 import io.basaltdb.proto.SiteFile;
+import io.basaltdb.server.security.Exposure;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
@@ -141,6 +142,7 @@ public final class Settings {
     if (address.isUnresolved()) {
       throw invalid(key, "an address or name of this machine");
     }
+    Exposure.check(this, key, address.getAddress());
     return address;
   }
 

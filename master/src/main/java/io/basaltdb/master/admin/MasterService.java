@@ -9,6 +9,7 @@ import io.basaltdb.proto.wire.MasterWire.IsMasterRunningRequest;
 import io.basaltdb.proto.wire.MasterWire.IsMasterRunningResponse;
 import io.basaltdb.server.rpc.ClusterDirectory;
 import io.basaltdb.server.rpc.RpcService;
+import io.basaltdb.server.security.Access;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -30,6 +31,7 @@ public final class MasterService {
 
   public static RpcService create(
       AdminContext.Source source,
+      Access access,
       ServerName self,
       ClusterDirectory directory,
       String rootLocation) {
@@ -48,6 +50,7 @@ public final class MasterService {
     NamespaceCalls.register(service);
     TableCalls.register(service);
     ListingCalls.register(service);
+    GrantCalls.register(service.rpc, source, access);
     RegionCalls.register(service);
     StatusCalls.register(service, self, directory);
     SnapshotCalls.register(service, rootLocation);

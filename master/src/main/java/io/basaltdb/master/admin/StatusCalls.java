@@ -24,8 +24,6 @@ import io.basaltdb.proto.wire.MasterWire.MajorCompactionTimestampResponse;
 import io.basaltdb.proto.wire.MasterWire.Option;
 import io.basaltdb.proto.wire.MasterWire.RegionInTransition;
 import io.basaltdb.proto.wire.MasterWire.RegionStatesCount;
-import io.basaltdb.proto.wire.MasterWire.SecurityCapabilitiesRequest;
-import io.basaltdb.proto.wire.MasterWire.SecurityCapabilitiesResponse;
 import io.basaltdb.proto.wire.MasterWire.ServerLoad;
 import io.basaltdb.proto.wire.MasterWire.TableRegionStatesCount;
 import io.basaltdb.server.rpc.ClusterDirectory;
@@ -77,12 +75,6 @@ final class StatusCalls {
         (master, request) ->
             new StatusCalls(master)
                 .oldestCompaction(List.of(master.catalog().region(request.getRegion()))));
-    service.query(
-        "getSecurityCapabilities",
-        SecurityCapabilitiesRequest.parser(),
-        (master, request) ->
-            SecurityCapabilitiesResponse.newBuilder()
-                .addCapabilities(SecurityCapabilitiesResponse.Capability.SIMPLE_AUTHENTICATION));
   }
 
   private ClusterStatus.Builder status(

@@ -37,6 +37,7 @@ public final class TableOperations {
       TableName name = schema.name();
       checkNew(edit.catalog(), schema);
       edit.put(TableEntry.create(schema));
+      GrantCalls.grantToOwner(edit, schema);
       addRegions(edit, name, sorted(splitKeys));
       return Operation.onTable("create", name);
     };

@@ -10,8 +10,10 @@ import io.basaltdb.master.wire.BackupWire.Manifest;
 import io.basaltdb.master.wire.BackupWire.SnapshotName;
 import io.basaltdb.master.wire.CatalogWire.Snapshot;
 import io.basaltdb.proto.ServerName;
+import io.basaltdb.proto.Tls;
 import io.basaltdb.regionserver.durable.RegionHost;
 import io.basaltdb.server.Settings;
+import io.basaltdb.server.security.ServerTls;
 import io.basaltdb.server.zk.Znodes;
 import io.basaltdb.server.zk.ZooKeeperClients;
 import io.basaltdb.server.zk.ZooKeeperDirectory;
@@ -161,7 +163,11 @@ public record Backups(Settings settings) {
               .orElseThrow(() -> new IOException("The cluster has no active master."));
     }
     try (RpcConnection connection =
-        new RpcConnection(master.host(), master.port(), "MasterService")) {
+        new RpcConnection(
+            master.host(),
+            master.port(),
+            "MasterService",
+            Tls.forClient(ServerTls.asClient(settings).asMap()::get).orElse(null))) {
       return Futures.await(
           connection.call(method, request, LocatedSnapshot.parser(), CALL_TIMEOUT));
     }

@@ -12,6 +12,7 @@ import io.basaltdb.proto.Printable;
 import io.basaltdb.proto.TableName;
 import io.basaltdb.proto.wire.CommonWire.NamespaceDescriptor;
 import io.basaltdb.proto.wire.CommonWire.RegionSpecifier;
+import io.basaltdb.server.security.Grants;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -32,7 +33,8 @@ public record Catalog(
     TreePMap<ByteString, TableEntry> tables,
     TreePMap<ByteString, RegionEntry> regions,
     TreePMap<Long, Procedure> procedures,
-    TreePMap<String, Snapshot> snapshots) {
+    TreePMap<String, Snapshot> snapshots,
+    Grants grants) {
 
   /** What a root directory holds before its first master has written to it. */
   public static final Catalog BLANK =
@@ -42,7 +44,8 @@ public record Catalog(
           TreePMap.empty(MetaOrder.OF_BYTE_STRINGS),
           TreePMap.empty(MetaOrder.OF_BYTE_STRINGS),
           TreePMap.empty(),
-          TreePMap.empty());
+          TreePMap.empty(),
+          Grants.NONE);
 
   public Optional<TableEntry> findTable(TableName name) {
     return Optional.ofNullable(tables.get(name.bytes()));

@@ -8,12 +8,15 @@ import io.basaltdb.master.wire.CatalogWire.Snapshot;
 import io.basaltdb.proto.RegionInfo;
 import io.basaltdb.proto.TableName;
 import io.basaltdb.proto.wire.CommonWire.NamespaceDescriptor;
+import io.basaltdb.server.security.Grants;
+import io.basaltdb.server.security.Scope;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.pcollections.TreePMap;
 
@@ -29,6 +32,7 @@ public final class CatalogEdit {
   private final long nowMillis;
   private final Map<String, Optional<CatalogWire.Record>> changedRows = new HashMap<>();
   private Header header;
+  private Grants grants;
   private TreePMap<String, NamespaceDescriptor> namespaces;
   private TreePMap<ByteString, TableEntry> tables;
   private TreePMap<ByteString, RegionEntry> regions;
@@ -38,6 +42,7 @@ public final class CatalogEdit {
   public CatalogEdit(Catalog base, long nowMillis) {
     this.nowMillis = nowMillis;
     header = base.header();
+    grants = base.grants();
     namespaces = base.namespaces();
     tables = base.tables();
     regions = base.regions();
@@ -72,6 +77,8 @@ public final class CatalogEdit {
         case REGION -> edit.put(RegionEntry.fromWire(row.getRegion()));
         case PROCEDURE -> edit.put(row.getProcedure());
         case SNAPSHOT -> edit.put(row.getSnapshot());
+        case GRANTS ->
+            edit.grants = Grants.of(row.getGrants().getVersion(), row.getGrants().getGrantsList());
         case KIND_NOT_SET -> throw new IOException("The catalog has a row of an unknown kind");
       }
       edit.changedRows.clear();
@@ -81,7 +88,7 @@ public final class CatalogEdit {
 
   /** The catalog with the changes so far. */
   public Catalog catalog() {
-    return new Catalog(header, namespaces, tables, regions, procedures, snapshots);
+    return new Catalog(header, namespaces, tables, regions, procedures, snapshots, grants);
   }
 
   public long nowMillis() {
@@ -97,6 +104,7 @@ public final class CatalogEdit {
   public void absorb(CatalogEdit later) {
     changedRows.putAll(later.changedRows);
     header = later.header;
+    grants = later.grants;
     namespaces = later.namespaces;
     tables = later.tables;
     regions = later.regions;
@@ -137,6 +145,12 @@ public final class CatalogEdit {
   public void put(TableEntry table) {
     tables = tables.plus(table.name().bytes(), table);
     store(key(table), row().setTable(table.toWire()));
+    Scope whole = Scope.of(table.name());
+    forgetGrants(
+        scope ->
+            whole.covers(scope)
+                && !scope.equals(whole)
+                && !table.familyIds().containsKey(scope.family()));
   }
 
   public void put(RegionEntry region) {
@@ -159,14 +173,27 @@ public final class CatalogEdit {
     changedRows.put(key(snapshot), Optional.empty());
   }
 
+  public void put(Grants changed) {
+    grants = changed;
+    store(
+        "grants",
+        row()
+            .setGrants(
+                CatalogWire.Grants.newBuilder()
+                    .setVersion(changed.version())
+                    .addAllGrants(changed.toWire().getGrantsList())));
+  }
+
   public void remove(NamespaceDescriptor namespace) {
     namespaces = namespaces.minus(namespace.getName().toStringUtf8());
     changedRows.put(key(namespace), Optional.empty());
+    forgetGrants(Scope.ofNamespace(namespace.getName().toStringUtf8())::covers);
   }
 
   public void remove(TableEntry table) {
     tables = tables.minus(table.name().bytes());
     changedRows.put(key(table), Optional.empty());
+    forgetGrants(Scope.of(table.name())::covers);
   }
 
   public void remove(RegionEntry region) {
@@ -177,6 +204,14 @@ public final class CatalogEdit {
   public void remove(Procedure procedure) {
     procedures = procedures.minus(procedure.getId());
     changedRows.put(key(procedure), Optional.empty());
+  }
+
+  /** Whatever takes the name of something dropped must not inherit its users. */
+  private void forgetGrants(Predicate<Scope> gone) {
+    Grants kept = grants.without(gone);
+    if (kept.version() != grants.version()) {
+      put(kept);
+    }
   }
 
   private void store(String key, CatalogWire.Record.Builder row) {

@@ -69,8 +69,7 @@ final class HeatMap {
   }
 
   private Element draw(String title) {
-    TimeAxis time =
-        new TimeAxis(frames.stream().map(Frame::endMillis).toList(), History.FRAMES, LEFT, WIDTH);
+    TimeAxis time = new TimeAxis(frames.stream().map(Frame::endMillis).toList(), LEFT, WIDTH);
     List<double[]> rates = frames.stream().map(this::rates).toList();
     double peak = rates.stream().flatMapToDouble(Arrays::stream).max().orElse(1);
     Element cells = tag("g.cells", Svg.box("heat0", LEFT, 0, WIDTH - LEFT, HEIGHT));

@@ -10,7 +10,7 @@ import java.util.Map;
 /** The last day of frames, coarser as they age. Threads: any. */
 final class History {
   static final Duration PERIOD = Duration.ofSeconds(2);
-  static final int FRAMES = 90;
+  private static final int FRAMES = 90;
 
   /** How far back a chart looks. */
   enum Span {

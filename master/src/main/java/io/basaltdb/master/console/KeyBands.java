@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.NavigableSet;
+import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -29,6 +30,10 @@ record KeyBands(List<ByteString> starts) {
     addEvenly(cuts, regionStarts.stream().filter(key -> !key.isEmpty()).toList(), limit / 2);
     SortedMap<Integer, List<ByteString>> byLength = new TreeMap<>();
     for (int i = 1; i < rows.size(); i++) {
+      if (!Objects.equals(cuts.floor(rows.get(i - 1)), cuts.floor(rows.get(i)))) {
+        continue; // A region boundary parts them already, and a second cut would make an empty
+        // band.
+      }
       ByteString cut = shortestAfter(rows.get(i - 1), rows.get(i));
       byLength.computeIfAbsent(cut.size(), any -> new ArrayList<>()).add(cut);
     }

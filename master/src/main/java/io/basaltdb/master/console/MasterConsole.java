@@ -17,6 +17,7 @@ import io.basaltdb.proto.ServerName;
 import io.basaltdb.server.Settings;
 import io.basaltdb.server.rpc.ClusterDirectory;
 import io.basaltdb.server.rpc.RpcServer;
+import io.basaltdb.server.security.Access;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
@@ -48,16 +49,17 @@ public final class MasterConsole implements AutoCloseable {
       RpcServer rpc,
       ServerName self,
       AdminContext.Source master,
-      ClusterDirectory directory) {
+      ClusterDirectory directory,
+      Access access) {
     Duration slow = SlowCallLog.threshold(settings);
     MasterConsole console = new MasterConsole(self, master, directory);
     OverviewPage overview = new OverviewPage(console.history, web, self, directory);
     web.serve(
-        new Routes(console::ownHealth, metrics -> console.measure(metrics, rpc))
-            .add("/health/cluster", request -> console.clusterHealth().toResponse())
+        new Routes(access, console::ownHealth, metrics -> console.measure(metrics, rpc))
+            .addOpen("/health/cluster", request -> console.clusterHealth().toResponse())
             .add("/", console.page("Overview", overview::draw))
             .add(TablePage.PATH, console.page("Table", new TablePage(console.history)::draw))
-            .add(RowsPage.PATH, console.page("Rows", new RowsPage(settings)::draw))
+            .add(RowsPage.PATH, console.page("Rows", new RowsPage(settings, access)::draw))
             .add(
                 "/operations",
                 console.page("Operations", (request, sight) -> OperationsPage.draw(sight)))

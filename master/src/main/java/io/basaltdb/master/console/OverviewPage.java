@@ -76,7 +76,6 @@ final class OverviewPage {
     return LineChart.draw(
         "Rate per second",
         endMillis(frames),
-        History.FRAMES,
         Text::count,
         series("reads", frames, frame -> frame.perSecond(Frame.Kind.READS)),
         series("writes", frames, frame -> frame.perSecond(Frame.Kind.WRITES)));
@@ -86,7 +85,6 @@ final class OverviewPage {
     return LineChart.draw(
         "Latency of calls",
         endMillis(frames),
-        History.FRAMES,
         Text::seconds,
         series("median", frames, frame -> frame.latencies().quantileSeconds(0.5)),
         series("99%", frames, frame -> frame.latencies().quantileSeconds(0.99)));

@@ -20,7 +20,11 @@ import io.basaltdb.console.Text;
 import io.basaltdb.master.catalog.TableEntry;
 import io.basaltdb.proto.Printable;
 import io.basaltdb.proto.TableName;
+import io.basaltdb.proto.wire.AccessWire.Permission.Action;
 import io.basaltdb.server.Settings;
+import io.basaltdb.server.security.Access;
+import io.basaltdb.server.security.Scope;
+import io.basaltdb.server.security.ServerTls;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -43,9 +47,11 @@ final class RowsPage {
   private static final String TIMEOUT_MILLIS = "10000";
 
   private final Settings settings;
+  private final Access access;
 
-  RowsPage(Settings settings) {
-    this.settings = settings;
+  RowsPage(Settings settings, Access access) {
+    this.settings = ServerTls.asClient(settings);
+    this.access = access;
   }
 
   static String address(TableName table, ByteString start) {
@@ -54,6 +60,7 @@ final class RowsPage {
 
   Element draw(Request request, Sight sight) throws IOException {
     TableEntry table = sight.requestedTable(request);
+    access.require(request.user(), Scope.of(table.name()), Action.READ);
     String start = request.parameter("start").orElse("");
     Element form =
         tag(

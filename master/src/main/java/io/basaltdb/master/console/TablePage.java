@@ -88,7 +88,7 @@ final class TablePage {
     RegionReport report = usage.report();
     return row(
         Text.range(region.info().startKey(), region.info().endKey()),
-        tag("code", region.info().encodedName()),
+        tag("code.whole", region.info().encodedName()),
         region.serving() ? region.owner().address() : "",
         OperationsPage.state(region) + (report.getCompacting() ? ", compacting" : ""),
         Text.size(report.getFileBytes()),

@@ -7,6 +7,8 @@ import io.basaltdb.client.rpc.RpcConnection;
 import io.basaltdb.master.catalog.RegionEntry;
 import io.basaltdb.master.catalog.TableEntry;
 import io.basaltdb.proto.ServerName;
+import io.basaltdb.proto.Tls;
+import io.basaltdb.server.security.Grants;
 import io.basaltdb.server.wire.ClusterWire.Activity;
 import io.basaltdb.server.wire.ClusterWire.ActivityRequest;
 import io.basaltdb.server.wire.ClusterWire.Assignment;
@@ -27,6 +29,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The calls of cluster.proto, to one run of one region server.
@@ -44,8 +47,8 @@ public final class ServerLink implements AutoCloseable {
   private final RpcConnection connection;
   private final Authority authority;
 
-  ServerLink(ServerName server, long masterEpoch) {
-    connection = new RpcConnection(server.host(), server.port(), "RegionControlService");
+  ServerLink(ServerName server, long masterEpoch, @Nullable Tls tls) {
+    connection = new RpcConnection(server.host(), server.port(), "RegionControlService", tls);
     authority =
         Authority.newBuilder().setMasterEpoch(masterEpoch).setServer(server.toWire()).build();
   }
@@ -112,14 +115,15 @@ public final class ServerLink implements AutoCloseable {
     return connection.call("TakeActivity", request, Activity.parser(), REPORT_TIMEOUT);
   }
 
-  CompletableFuture<ReportResponse> report(int otherServers, List<Long> standbyRegionIds) {
-    ReportRequest request =
+  CompletableFuture<ReportResponse> report(
+      int otherServers, List<Long> standbyRegionIds, Optional<Grants> grants) {
+    ReportRequest.Builder request =
         ReportRequest.newBuilder()
             .setAuthority(authority)
             .setOtherServers(otherServers)
-            .addAllStandbyRegionIds(standbyRegionIds)
-            .build();
-    return connection.call("Report", request, ReportResponse.parser(), REPORT_TIMEOUT);
+            .addAllStandbyRegionIds(standbyRegionIds);
+    grants.map(Grants::toWire).ifPresent(request::setGrants);
+    return connection.call("Report", request.build(), ReportResponse.parser(), REPORT_TIMEOUT);
   }
 
   @Override

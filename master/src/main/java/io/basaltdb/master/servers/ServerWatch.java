@@ -6,6 +6,8 @@ import io.basaltdb.master.plan.ServerStatus;
 import io.basaltdb.proto.CallException;
 import io.basaltdb.proto.ErrorKind;
 import io.basaltdb.proto.ServerName;
+import io.basaltdb.proto.Tls;
+import io.basaltdb.server.security.Grants;
 import io.basaltdb.server.wire.ClusterWire.ReportResponse;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
@@ -17,6 +19,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -47,7 +50,8 @@ public final class ServerWatch implements AutoCloseable {
    * @param lease how long a server may go on reading after its znode has gone
    * @param settling how long a new master lets servers join before it places regions freely
    */
-  public record Options(long masterEpoch, Duration lease, Duration settling, boolean standbys) {}
+  public record Options(
+      long masterEpoch, Duration lease, Duration settling, boolean standbys, @Nullable Tls tls) {}
 
   private static final class Member {
     private final ServerLink link;
@@ -71,6 +75,7 @@ public final class ServerWatch implements AutoCloseable {
   private final Map<ServerName, Member> members = new HashMap<>();
   private final Map<String, ServerName> deadByAddress = new LinkedHashMap<>();
   private Map<ServerName, List<Long>> standbys = Map.of();
+  private Grants grants = Grants.NONE;
   private long lastDeathNanos;
   private boolean closed;
 
@@ -115,6 +120,14 @@ public final class ServerWatch implements AutoCloseable {
   /** Those that this master saw go, unless another has taken the address since. */
   public synchronized List<ServerName> deadServers() {
     return List.copyOf(deadByAddress.values());
+  }
+
+  /** Has the next reports take them to each server that lacks them. */
+  public synchronized void setGrants(Grants latest) {
+    if (latest.version() != grants.version()) {
+      grants = latest;
+      wake.run();
+    }
   }
 
   public synchronized void setStandbys(Map<ServerName, List<Long>> regionIds) {
@@ -180,7 +193,8 @@ public final class ServerWatch implements AutoCloseable {
     for (ServerName server : registered) {
       if (!members.containsKey(server)) {
         LOG.info("Region server {} has joined", server);
-        members.put(server, new Member(new ServerLink(server, options.masterEpoch())));
+        members.put(
+            server, new Member(new ServerLink(server, options.masterEpoch(), options.tls())));
       }
     }
     Set<ServerName> gone = new HashSet<>(members.keySet());
@@ -210,7 +224,11 @@ public final class ServerWatch implements AutoCloseable {
             int others = Math.toIntExact(accepting - (member.status.acceptsRegions() ? 1 : 0));
             member
                 .link
-                .report(others, standbys.getOrDefault(name, List.of()))
+                .report(
+                    others,
+                    standbys.getOrDefault(name, List.of()),
+                    Optional.of(grants)
+                        .filter(all -> all.version() > member.status.report().getGrantsVersion()))
                 .whenComplete((report, failure) -> reported(member, nowMillis, report, failure));
           }
         });

@@ -42,6 +42,7 @@ class HeatTest {
     assertThat(KeySketch.ofSample(sample(20), 1_000_000).hottest(5)).isEmpty();
     KeySketch even = KeySketch.ofSample(sample(20_000), 20_000);
     double[] spread = bandsOf(even, List.of()).spread(even);
+    assertThat(bandsOf(even, List.of(key(50_000))).spread(even)).doesNotContain(0.0);
     assertThat(spread).hasSize(50).containsOnly(new double[] {400}, within(100.0));
   }
 

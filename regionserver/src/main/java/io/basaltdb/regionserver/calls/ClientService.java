@@ -68,6 +68,10 @@ public final class ClientService implements AutoCloseable {
     scanners.closeAllOf(reads);
   }
 
+  Scanners scanners() {
+    return scanners;
+  }
+
   public int openScanners() {
     return scanners.count();
   }

@@ -24,6 +24,7 @@ import io.basaltdb.server.Settings;
 import io.basaltdb.server.rpc.CallMeter;
 import io.basaltdb.server.rpc.Latencies;
 import io.basaltdb.server.rpc.RpcServer;
+import io.basaltdb.server.security.Access;
 import io.basaltdb.server.wire.ClusterWire.Activity;
 import io.basaltdb.store.StoreStats;
 import java.io.IOException;
@@ -69,8 +70,9 @@ public final class ServerConsole {
     calls.rpc().meters().forEach(meter -> meter.onSlow(slowThreshold, listener));
   }
 
-  public Routes routes(RpcServer rpc) {
-    return new Routes(server::health, metrics -> measure(metrics, rpc)).add("/", request -> home());
+  public Routes routes(RpcServer rpc, Access access) {
+    return new Routes(access, server::health, metrics -> measure(metrics, rpc))
+        .add("/", request -> home());
   }
 
   /** What has happened since the last time that this was asked. */

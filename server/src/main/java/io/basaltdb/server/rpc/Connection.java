@@ -6,11 +6,13 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import io.basaltdb.proto.CallException;
 import io.basaltdb.proto.ErrorKind;
 import io.basaltdb.proto.wire.RpcWire.RequestHeader;
+import io.basaltdb.server.security.ServerTls;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.socket.SocketChannel;
+import io.netty.handler.ssl.NotSslRecordException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,6 +23,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -62,6 +65,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
 
   private @Nullable Peer peer;
   private @Nullable Future<?> stallCheck;
+  private volatile String user = "";
   private int openCalls;
   private boolean inBurst;
   private boolean ending;
@@ -133,7 +137,12 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
 
   @Override
   public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-    if (cause instanceof IOException) {
+    if (cause.getCause() instanceof SSLException refusal) {
+      // Its text for a client without TLS goes on with a dump of all that the client sent.
+      String reason =
+          refusal instanceof NotSslRecordException ? "it does not use TLS" : refusal.getMessage();
+      LOG.warn("Closing the connection from {}: {}", channel.remoteAddress(), reason);
+    } else if (cause instanceof IOException) {
       LOG.debug("Lost the connection from {}", channel.remoteAddress(), cause);
     } else {
       LOG.error("Closing the connection from {}", channel.remoteAddress(), cause);
@@ -173,6 +182,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
     try {
       if (peer == null) {
         peer = Peer.parse(frame, endpoints);
+        user = ServerTls.user(channel);
       } else {
         CodedInputStream input = CodedInputStream.newInstance(frame);
         RequestHeader header =
@@ -202,6 +212,10 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
   private void start(Peer from, RequestHeader header, byte[] frame, int bodyOffset, int bodyBytes) {
     openCalls++;
     new RpcCall(this, from, header, frame).start(header.getMethodName(), bodyOffset, bodyBytes);
+  }
+
+  String user() {
+    return user;
   }
 
   int maxRequestBytes() {

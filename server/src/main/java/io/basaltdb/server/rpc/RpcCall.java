@@ -21,6 +21,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,6 +50,7 @@ public final class RpcCall {
 
   private final AtomicBoolean answered = new AtomicBoolean();
   private @Nullable CallMeter meter;
+  private @Nullable UnaryOperator<MessageLite> censor;
   private Object description = "";
   private @Nullable ResponseHeader responseHeader;
   private @Nullable MessageLite response;
@@ -76,6 +78,16 @@ public final class RpcCall {
   public String client() {
     InetSocketAddress address = connection.channel().remoteAddress();
     return address == null ? "" : NetUtil.toSocketAddressString(address);
+  }
+
+  /** The name in the caller's certificate; empty without one. */
+  public String user() {
+    return connection.user();
+  }
+
+  /** Has the reply pass through a function that takes out what the caller may not see. */
+  public void censor(UnaryOperator<MessageLite> function) {
+    censor = function;
   }
 
   /** What to show if the call turns out slow: its request, unless the handler knows better. */
@@ -129,7 +141,7 @@ public final class RpcCall {
     if (cellBlock != null && cellBlock.isReadable()) {
       header.setCellBlockMeta(CellBlockMeta.newBuilder().setLength(cellBlock.readableBytes()));
     }
-    answer(header.build(), message, cellBlock);
+    answer(header.build(), censor == null ? message : censor.apply(message), cellBlock);
   }
 
   /** Answers with what {@link Failures#forClient} makes of the cause. */

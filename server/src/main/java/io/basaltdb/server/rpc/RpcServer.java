@@ -1,5 +1,6 @@
 package io.basaltdb.server.rpc;
 
+import io.basaltdb.server.security.ServerTls;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
@@ -22,6 +23,7 @@ import java.net.BindException;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 
@@ -59,6 +61,10 @@ public final class RpcServer implements AutoCloseable {
    * @throws BindException if the port is in use or the address is not this machine's
    */
   public static RpcServer bind(RpcOptions options) throws IOException {
+    return bind(options, Optional.empty());
+  }
+
+  public static RpcServer bind(RpcOptions options, Optional<ServerTls> tls) throws IOException {
     boolean epoll = Epoll.isAvailable();
     EventLoopGroup loops =
         new MultiThreadIoEventLoopGroup(
@@ -83,6 +89,7 @@ public final class RpcServer implements AutoCloseable {
                 new ChannelInitializer<SocketChannel>() {
                   @Override
                   protected void initChannel(SocketChannel channel) {
+                    tls.ifPresent(on -> on.secure(channel));
                     channel.pipeline().addLast(new Connection(channel, endpoints, budget, options));
                   }
                 })
@@ -116,6 +123,11 @@ public final class RpcServer implements AutoCloseable {
 
   public List<RpcService> services() {
     return endpoints.values().stream().map(Endpoint::service).toList();
+  }
+
+  /** Puts every call of the services registered so far before the guard. */
+  public void guard(RpcService.Guard guard) {
+    services().forEach(service -> service.guard(guard));
   }
 
   public void start() {

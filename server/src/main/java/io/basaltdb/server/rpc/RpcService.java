@@ -5,6 +5,7 @@ import com.google.protobuf.MessageLite;
 import com.google.protobuf.Parser;
 import io.basaltdb.proto.CallException;
 import io.basaltdb.proto.ErrorKind;
+import io.basaltdb.server.security.Rules;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.Collections;
@@ -34,6 +35,13 @@ public final class RpcService {
     void invoke(byte[] frame, int offset, int length, RpcCall call) throws IOException;
   }
 
+  /** Decides whether a call may go on. */
+  public interface Guard {
+    /** Runs before the request is parsed, and throws if no request of this caller could pass. */
+    Rules.Rule<Object> ruleFor(String service, String method, RpcCall call) throws CallException;
+  }
+
+  private volatile @Nullable Guard guard;
   private final String name;
   private final Map<String, Method> methods = new HashMap<>();
   private final Map<String, CallMeter> meters = new HashMap<>();
@@ -63,6 +71,8 @@ public final class RpcService {
     methods.put(
         method,
         (frame, offset, length, call) -> {
+          Guard current = guard;
+          Rules.Rule<Object> rule = current == null ? null : current.ruleFor(name, method, call);
           R request;
           try {
             request = parser.parseFrom(frame, offset, length);
@@ -73,7 +83,7 @@ public final class RpcService {
                 e);
           }
           call.describeAs(request);
-          handler.handle(request, call);
+          handler.handle(rule == null ? request : admitted(rule, request, call), call);
         });
     return this;
   }
@@ -82,6 +92,16 @@ public final class RpcService {
   public RpcService refuse(String method, String reason) {
     methods.put(method, refusal(reason));
     return this;
+  }
+
+  void guard(Guard newGuard) {
+    guard = newGuard;
+  }
+
+  @SuppressWarnings("unchecked") // A rule gives back a request of the type that it was given.
+  private static <R> R admitted(Rules.Rule<Object> rule, R request, RpcCall call)
+      throws IOException {
+    return (R) rule.admit(request, call);
   }
 
   /** One for each method that is not refused. */

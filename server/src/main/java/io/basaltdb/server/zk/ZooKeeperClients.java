@@ -6,6 +6,7 @@ import io.basaltdb.server.Settings;
 import io.basaltdb.server.StartException;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.CuratorFrameworkFactory;
@@ -43,6 +44,26 @@ public final class ZooKeeperClients {
    * fails within seconds; Curator opens a new session by itself after one is lost.
    */
   public static CuratorFramework connect(Settings settings) {
+    return connect(settings, Optional.empty());
+  }
+
+  /** With a secret, only those who know it can write the cluster's znodes from now on. */
+  public static CuratorFramework connect(Settings settings, Optional<String> secret) {
+    Optional<ZnodeGuard> guard = secret.map(ZnodeGuard::new);
+    CuratorFrameworkFactory.Builder builder = CuratorFrameworkFactory.builder();
+    guard.ifPresent(on -> on.configure(builder));
+    CuratorFramework client = connect(settings, builder);
+    try {
+      guard.ifPresent(on -> on.claim(client, Znodes.from(settings)));
+      return client;
+    } catch (StartException e) {
+      client.close();
+      throw e;
+    }
+  }
+
+  private static CuratorFramework connect(
+      Settings settings, CuratorFrameworkFactory.Builder builder) {
     String quorum = connectString(settings);
     Duration wait = settings.getMillis("basalt.zookeeper.connect.timeout", Duration.ofSeconds(30));
     ZKClientConfig config = new ZKClientConfig();
@@ -51,7 +72,7 @@ public final class ZooKeeperClients {
       config.setProperty(ZKClientConfig.ENABLE_CLIENT_SASL_KEY, "false");
     }
     CuratorFramework client =
-        CuratorFrameworkFactory.builder()
+        builder
             .connectString(quorum)
             .zkClientConfig(config)
             .sessionTimeoutMs(Math.toIntExact(sessionTimeout(settings).toMillis()))

@@ -1,0 +1,138 @@
+package io.basaltdb.server.security;
+
+import io.basaltdb.proto.Tls;
+import io.basaltdb.server.Settings;
+import io.basaltdb.server.StartException;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.socket.SocketChannel;
+import io.netty.handler.codec.ByteToMessageDecoder;
+import io.netty.handler.ssl.SslHandler;
+import java.io.IOException;
+import java.security.Principal;
+import java.util.List;
+import java.util.Optional;
+import javax.naming.InvalidNameException;
+import javax.naming.ldap.LdapName;
+import javax.net.ssl.SSLEngine;
+import javax.net.ssl.SSLPeerUnverifiedException;
+
+/** How a server's ports use TLS, by HBase's settings. Immutable. */
+public final class ServerTls {
+  static final String ENABLED = "hbase.server.netty.tls.enabled";
+  static final String CLIENT_AUTH = "hbase.server.netty.tls.client.auth.mode";
+  static final String PLAINTEXT = "hbase.server.netty.tls.supportplaintext";
+
+  private final Tls tls;
+  private final String clientAuth;
+  private final boolean plaintextToo;
+  private final boolean verifyClientAddress;
+
+  private ServerTls(Settings settings) throws IOException {
+    clientAuth = clientAuth(settings);
+    plaintextToo = settings.getBoolean(PLAINTEXT, false);
+    verifyClientAddress =
+        settings.getBoolean("hbase.server.netty.tls.verify.client.hostname", false);
+    if (settings.get(Tls.KEY_STORE).isEmpty()) {
+      throw settings.invalid(Tls.KEY_STORE, "the file with this server's key, since TLS is on");
+    }
+    // The JDK's own store would let in whoever has a certificate from any public authority.
+    if (!clientAuth.equals("none") && settings.get(Tls.TRUST_STORE).isEmpty()) {
+      throw settings.invalid(Tls.TRUST_STORE, "the file with the authority that signs clients");
+    }
+    tls = Tls.load(key -> settings.get(key).orElse(null));
+  }
+
+  /** Empty if TLS is off. */
+  public static Optional<ServerTls> from(Settings settings) {
+    try {
+      return enabled(settings) ? Optional.of(new ServerTls(settings)) : Optional.empty();
+    } catch (IOException e) {
+      throw new StartException(String.valueOf(e.getMessage()), e);
+    }
+  }
+
+  public static boolean enabled(Settings settings) {
+    return settings.getBoolean(ENABLED, false);
+  }
+
+  /** Whether nobody gets in without a trusted certificate. */
+  public static boolean mutual(Settings settings) {
+    return enabled(settings)
+        && clientAuth(settings).equals("need")
+        && !settings.getBoolean(PLAINTEXT, false);
+  }
+
+  /** The settings with which a client inside a server's process connects as that server. */
+  public static Settings asClient(Settings settings) {
+    return enabled(settings) ? settings.with(Tls.CLIENT_ENABLED, "true") : settings;
+  }
+
+  /** For calls to other servers. */
+  public Tls client() {
+    return tls;
+  }
+
+  /** Puts TLS under whatever is added to the channel's pipeline next. */
+  public void secure(SocketChannel channel) {
+    SSLEngine engine = tls.serverEngine(channel.remoteAddress(), verifyClientAddress);
+    if (clientAuth.equals("need")) {
+      engine.setNeedClientAuth(true);
+    } else {
+      engine.setWantClientAuth(clientAuth.equals("want"));
+    }
+    SslHandler handler = new SslHandler(engine);
+    channel.pipeline().addLast(plaintextToo ? new IfSpoken(handler) : handler);
+  }
+
+  /** The name in the peer's certificate; empty if it has shown none. */
+  public static String user(Channel channel) {
+    SslHandler handler = channel.pipeline().get(SslHandler.class);
+    try {
+      return handler == null ? "" : nameOf(handler.engine().getSession().getPeerPrincipal());
+    } catch (SSLPeerUnverifiedException anonymous) {
+      return "";
+    }
+  }
+
+  /** The most specific common name, or else the whole subject. */
+  static String nameOf(Principal subject) {
+    try {
+      return new LdapName(subject.getName())
+          .getRdns().stream()
+              .filter(
+                  part ->
+                      part.getType().equalsIgnoreCase("CN") && part.getValue() instanceof String)
+              .map(part -> (String) part.getValue())
+              .reduce((general, specific) -> specific)
+              .orElse(subject.getName());
+    } catch (InvalidNameException e) {
+      return subject.getName();
+    }
+  }
+
+  private static String clientAuth(Settings settings) {
+    return settings.getChoice(CLIENT_AUTH, "need", List.of("need", "want", "none"));
+  }
+
+  /** Gives way to TLS or to nothing, by the first byte, which for a handshake is no letter. */
+  private static final class IfSpoken extends ByteToMessageDecoder {
+    private static final byte HANDSHAKE = 22;
+
+    private final SslHandler handler;
+
+    IfSpoken(SslHandler handler) {
+      this.handler = handler;
+    }
+
+    @Override
+    protected void decode(ChannelHandlerContext context, ByteBuf input, List<Object> output) {
+      if (input.getByte(input.readerIndex()) == HANDSHAKE) {
+        context.pipeline().replace(this, null, handler);
+      } else {
+        context.pipeline().remove(this);
+      }
+    }
+  }
+}
