@@ -1,12 +1,12 @@
 # frozen_string_literal: true
 
-%w[tables rows namespaces regions snapshots general].each { |group| require "basalt/commands/#{group}" }
+%w[tables rows namespaces regions snapshots grants general].each { |group| require "basalt/commands/#{group}" }
 
 module Basalt
   # The commands, and the one connection that they share. Each public method of a group is one.
   class Commands
     GROUPS = [TableCommands, RowCommands, NamespaceCommands, RegionCommands, SnapshotCommands,
-              GeneralCommands].freeze
+              GrantCommands, GeneralCommands].freeze
     include(*GROUPS)
 
     def self.names = GROUPS.flat_map { |group| group.public_instance_methods(false) }.sort

@@ -7,7 +7,7 @@ module Basalt
     Entry = Struct.new(:group, :usage, :summary, :body)
     GROUPS = {
       'ddl' => 'Tables', 'dml' => 'Rows', 'namespace' => 'Namespaces', 'tools' => 'Regions',
-      'snapshots' => 'Snapshots', 'general' => 'General'
+      'snapshots' => 'Snapshots', 'security' => 'Grants', 'general' => 'General'
     }.freeze
 
     module_function

@@ -41,7 +41,8 @@ class ShellScriptTest {
   @Test
   void everyCommandHasHelpAndEveryExampleRuns() throws IOException {
     StringBuilder script = new StringBuilder("create 'users', 'info', 'stats'\n");
-    for (String group : List.of("ddl", "dml", "namespace", "tools", "snapshots", "general")) {
+    for (String group :
+        List.of("ddl", "dml", "namespace", "tools", "snapshots", "security", "general")) {
       Path help = Basalt.home().resolve("shell/src/main/ruby/basalt/help/" + group + ".txt");
       script.append(typed(Files.readAllLines(help), "  > "));
     }

@@ -1,0 +1,49 @@
+# frozen_string_literal: true
+
+module Basalt
+  # Commands that say who may do what.
+  module GrantCommands
+    ACTIONS = { 'R' => 'READ', 'W' => 'WRITE', 'X' => 'EXEC', 'C' => 'CREATE', 'A' => 'ADMIN' }.freeze
+
+    def grant(user, rights, scope = nil, family = nil)
+      unless rights.to_s.match?(/\A[RWXCA]+\z/i)
+        raise Error, "#{rights.inspect} is not a set of rights.\nUse letters of RWXCA, such as 'RW'."
+      end
+
+      actions = rights.to_s.upcase.chars.map { |letter| Client::Permission::Action.valueOf(ACTIONS[letter]) }
+      about_table(scope) { admin.grant(Client::UserPermission.new(user.to_s, permission(scope, family, actions)), true) }
+    end
+
+    def revoke(user, scope = nil, family = nil)
+      about_table(scope) { admin.revoke(Client::UserPermission.new(user.to_s, permission(scope, family))) }
+    end
+
+    def user_permission(pattern = nil)
+      grants = scopes(pattern).flat_map { |scope| admin.get_user_permissions(permission(scope, nil)).to_a }
+      rows = grants.map { |grant| [grant.get_user, permission_text(grant.get_permission)] }
+      layout.table(['User', 'Namespace,Table,Family,Qualifier:Permission'], rows.sort)
+      layout.total(rows.size)
+    end
+
+    private
+
+    # A scope is nil for the whole cluster, '@namespace', or a table.
+    def permission(scope, family, actions = [])
+      namespace = scope.to_s[/\A@(.*)/, 1]
+      table = table_name(scope) unless scope.nil? || namespace
+      Client::Permission.new(namespace, table, family&.to_s, java.util.HashSet.new(actions))
+    end
+
+    def scopes(pattern)
+      return [nil] if pattern.nil?
+      return matching(table_names, pattern) unless pattern.to_s.start_with?('@')
+
+      matching(namespace_names, pattern.to_s[1..]).map { |name| "@#{name}" }
+    end
+
+    def permission_text(permission)
+      namespace = permission.namespace || permission.table&.namespace_as_string
+      "#{namespace},#{permission.table},#{permission.family},: [Permission: actions=#{permission.actions.to_a.join(',')}]"
+    end
+  end
+end
