@@ -354,6 +354,10 @@ public sealed class Admin implements Closeable permits HBaseAdmin {
     return await(async.hasUserPermissions(user, permissions));
   }
 
+  public boolean isAuthorizationEnabled() throws IOException {
+    return await(async.isAuthorizationEnabled());
+  }
+
   public boolean isMasterRunning() throws IOException {
     return await(async.isMasterRunning());
   }
