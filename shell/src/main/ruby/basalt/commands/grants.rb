@@ -12,6 +12,7 @@ module Basalt
 
       actions = rights.to_s.upcase.chars.map { |letter| Client::Permission::Action.valueOf(ACTIONS[letter]) }
       about_table(scope) { admin.grant(Client::UserPermission.new(user.to_s, permission(scope, family, actions)), true) }
+      puts 'Stored, but not enforced: hbase.security.authorization is off.' unless admin.is_authorization_enabled
     end
 
     def revoke(user, scope = nil, family = nil)

@@ -3,6 +3,7 @@ package io.basaltdb.cli;
 import io.basaltdb.master.Master;
 import io.basaltdb.regionserver.RegionServer;
 import io.basaltdb.server.Settings;
+import io.basaltdb.server.security.ServerTls;
 import io.basaltdb.server.zk.ZooKeeperClients;
 import io.basaltdb.shell.Shell;
 import java.io.IOException;
@@ -51,7 +52,7 @@ final class StandaloneCommand extends ServerCommand {
                           Roles.address(server.serverName()))
                   + Roles.console(master));
           if (withShell) {
-            lifetime.end(Shell.run(settings.asMap(), List.of(), false));
+            lifetime.end(Shell.run(ServerTls.asClient(settings).asMap(), List.of(), false));
           }
         });
   }

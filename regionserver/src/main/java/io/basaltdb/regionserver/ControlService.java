@@ -104,6 +104,9 @@ final class ControlService {
 
   private void open(OpenRequest request, RpcCall call) throws IOException {
     Tenure tenure = authorize(request.getAuthority());
+    if (request.hasGrants()) {
+      access.update(request.getGrants());
+    }
     StoreSchema schema =
         new StoreSchema(
             TableSchema.fromWire(request.getSchema().getTable()),

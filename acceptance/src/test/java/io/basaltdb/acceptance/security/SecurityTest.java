@@ -298,6 +298,24 @@ class SecurityTest {
   }
 
   @Test
+  void aNewTableIsServedUnderItsOwnGrantsFromItsFirstCall() throws IOException {
+    TableName name = TableName.valueOf("depot:parts");
+    TableDescriptor schema =
+        TableDescriptorBuilder.newBuilder(name).setColumnFamily(Stock.family().build()).build();
+    admin.createNamespace(NamespaceDescriptor.create("depot").build());
+    grant(Permission.newBuilder("depot").withActions(CREATE));
+    alice.getAdmin().createTable(schema);
+    alice.getTable(name).put(put(FAMILY));
+    admin.disableTable(name);
+    admin.truncateTable(name, false);
+    alice.getTable(name).put(put(FAMILY));
+
+    Stock.dropTable(root, name);
+    admin.createTable(schema);
+    denied(() -> alice.getTable(name).get(new Get(ROW)));
+  }
+
+  @Test
   void nobodyGetsInWithoutATrustedCertificate() throws Exception {
     SSLContext forged = context(new Certificates(directory.resolve("forged")), "server");
     SSLContext anonymous = SSLContext.getInstance("TLS");

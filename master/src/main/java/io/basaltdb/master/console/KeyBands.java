@@ -30,9 +30,9 @@ record KeyBands(List<ByteString> starts) {
     addEvenly(cuts, regionStarts.stream().filter(key -> !key.isEmpty()).toList(), limit / 2);
     SortedMap<Integer, List<ByteString>> byLength = new TreeMap<>();
     for (int i = 1; i < rows.size(); i++) {
+      // If a region boundary parts them already, a second cut would make an empty band.
       if (!Objects.equals(cuts.floor(rows.get(i - 1)), cuts.floor(rows.get(i)))) {
-        continue; // A region boundary parts them already, and a second cut would make an empty
-        // band.
+        continue;
       }
       ByteString cut = shortestAfter(rows.get(i - 1), rows.get(i));
       byLength.computeIfAbsent(cut.size(), any -> new ArrayList<>()).add(cut);

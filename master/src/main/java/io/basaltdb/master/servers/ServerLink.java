@@ -19,6 +19,7 @@ import io.basaltdb.server.wire.ClusterWire.Done;
 import io.basaltdb.server.wire.ClusterWire.FamilyId;
 import io.basaltdb.server.wire.ClusterWire.FindSplitRowRequest;
 import io.basaltdb.server.wire.ClusterWire.FindSplitRowResponse;
+import io.basaltdb.server.wire.ClusterWire.GrantList;
 import io.basaltdb.server.wire.ClusterWire.OpenRequest;
 import io.basaltdb.server.wire.ClusterWire.OpenResponse;
 import io.basaltdb.server.wire.ClusterWire.ReportRequest;
@@ -29,6 +30,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,8 +48,11 @@ public final class ServerLink implements AutoCloseable {
 
   private final RpcConnection connection;
   private final Authority authority;
+  private final Supplier<Grants> grants;
+  private volatile long confirmedGrantsVersion;
 
-  ServerLink(ServerName server, long masterEpoch, @Nullable Tls tls) {
+  ServerLink(ServerName server, long masterEpoch, @Nullable Tls tls, Supplier<Grants> grants) {
+    this.grants = grants;
     connection = new RpcConnection(server.host(), server.port(), "RegionControlService", tls);
     authority =
         Authority.newBuilder().setMasterEpoch(masterEpoch).setServer(server.toWire()).build();
@@ -69,6 +74,8 @@ public final class ServerLink implements AutoCloseable {
             .addAllParents(region.status().getParentsList())
             .setMustExist(region.status().hasOpenedMillis())
             .setServeAfterMillis(Math.toIntExact(serveAfterMillis));
+    // A new table or family must not be served under the grants of a dropped one of its name.
+    unconfirmedGrants().ifPresent(request::setGrants);
     return command("Open", request, OpenResponse.parser())
         .thenApply(reply -> Optional.of(reply.getFailure()).filter(text -> reply.hasFailure()));
   }
@@ -115,20 +122,31 @@ public final class ServerLink implements AutoCloseable {
     return connection.call("TakeActivity", request, Activity.parser(), REPORT_TIMEOUT);
   }
 
-  CompletableFuture<ReportResponse> report(
-      int otherServers, List<Long> standbyRegionIds, Optional<Grants> grants) {
+  CompletableFuture<ReportResponse> report(int otherServers, List<Long> standbyRegionIds) {
     ReportRequest.Builder request =
         ReportRequest.newBuilder()
             .setAuthority(authority)
             .setOtherServers(otherServers)
             .addAllStandbyRegionIds(standbyRegionIds);
-    grants.map(Grants::toWire).ifPresent(request::setGrants);
-    return connection.call("Report", request.build(), ReportResponse.parser(), REPORT_TIMEOUT);
+    unconfirmedGrants().ifPresent(request::setGrants);
+    return connection
+        .call("Report", request.build(), ReportResponse.parser(), REPORT_TIMEOUT)
+        .thenApply(
+            report -> {
+              confirmedGrantsVersion = report.getGrantsVersion();
+              return report;
+            });
   }
 
   @Override
   public void close() {
     connection.close();
+  }
+
+  private Optional<GrantList> unconfirmedGrants() {
+    return Optional.of(grants.get())
+        .filter(all -> all.version() > confirmedGrantsVersion)
+        .map(Grants::toWire);
   }
 
   private <T> CompletableFuture<T> command(

@@ -19,7 +19,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -75,7 +74,7 @@ public final class ServerWatch implements AutoCloseable {
   private final Map<ServerName, Member> members = new HashMap<>();
   private final Map<String, ServerName> deadByAddress = new LinkedHashMap<>();
   private Map<ServerName, List<Long>> standbys = Map.of();
-  private Grants grants = Grants.NONE;
+  private volatile Grants grants = Grants.NONE;
   private long lastDeathNanos;
   private boolean closed;
 
@@ -122,7 +121,7 @@ public final class ServerWatch implements AutoCloseable {
     return List.copyOf(deadByAddress.values());
   }
 
-  /** Has the next reports take them to each server that lacks them. */
+  /** Has the next report or open take them to each server that lacks them. */
   public synchronized void setGrants(Grants latest) {
     if (latest.version() != grants.version()) {
       grants = latest;
@@ -194,7 +193,8 @@ public final class ServerWatch implements AutoCloseable {
       if (!members.containsKey(server)) {
         LOG.info("Region server {} has joined", server);
         members.put(
-            server, new Member(new ServerLink(server, options.masterEpoch(), options.tls())));
+            server,
+            new Member(new ServerLink(server, options.masterEpoch(), options.tls(), () -> grants)));
       }
     }
     Set<ServerName> gone = new HashSet<>(members.keySet());
@@ -224,11 +224,7 @@ public final class ServerWatch implements AutoCloseable {
             int others = Math.toIntExact(accepting - (member.status.acceptsRegions() ? 1 : 0));
             member
                 .link
-                .report(
-                    others,
-                    standbys.getOrDefault(name, List.of()),
-                    Optional.of(grants)
-                        .filter(all -> all.version() > member.status.report().getGrantsVersion()))
+                .report(others, standbys.getOrDefault(name, List.of()))
                 .whenComplete((report, failure) -> reported(member, nowMillis, report, failure));
           }
         });

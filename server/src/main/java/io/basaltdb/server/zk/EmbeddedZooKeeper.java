@@ -23,8 +23,10 @@ import org.apache.zookeeper.server.persistence.FileTxnSnapLog;
  */
 public final class EmbeddedZooKeeper implements AutoCloseable {
   private static final String ADDRESS = "hbase.zookeeper.property.clientPortAddress";
-  private static final int TICK_MILLIS =
-      250; // Sessions expire on a tick, so this bounds the delay.
+
+  /** Sessions expire on a tick, so this bounds the delay. */
+  private static final int TICK_MILLIS = 250;
+
   private static final int MAX_SESSION_MILLIS = 600_000;
   private static final int SNAPSHOTS_KEPT = 3;
   private static final int ZXID_BITS_PER_MILLI = 16;
