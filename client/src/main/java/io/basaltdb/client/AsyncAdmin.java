@@ -1,6 +1,5 @@
 package io.basaltdb.client;
 
-
 import io.basaltdb.proto.wire.MasterWire;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

@@ -1,6 +1,5 @@
 package io.basaltdb.client;
 
-
 import com.google.protobuf.ByteString;
 import io.basaltdb.proto.wire.AccessWire;
 import io.basaltdb.proto.wire.MasterWire;
