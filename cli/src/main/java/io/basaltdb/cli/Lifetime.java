@@ -1,8 +1,7 @@
 package io.basaltdb.cli;
 
+import io.basaltdb.server.Parts;
 import io.basaltdb.server.StartException;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.slf4j.LoggerFactory;
@@ -17,13 +16,12 @@ final class Lifetime {
     void run() throws Exception;
   }
 
-  private final Deque<AutoCloseable> parts = new ArrayDeque<>();
+  private final Parts parts = new Parts();
   private final CompletableFuture<Integer> exitCode = new CompletableFuture<>();
 
   /** Parts are closed in the reverse of the order in which they were handed over. */
   <T extends AutoCloseable> T own(T part) {
-    parts.push(part);
-    return part;
+    return parts.own(part);
   }
 
   void end(int code) {
@@ -76,17 +74,7 @@ final class Lifetime {
     }
   }
 
-  /** Closes every part, even after one fails, and says whether all closed cleanly. */
   boolean closeParts() {
-    boolean clean = true;
-    while (!parts.isEmpty()) {
-      try {
-        parts.pop().close();
-      } catch (Exception e) {
-        LoggerFactory.getLogger(Lifetime.class).error("Could not stop cleanly", e);
-        clean = false;
-      }
-    }
-    return clean;
+    return parts.closeAll();
   }
 }

@@ -17,24 +17,20 @@ import io.basaltdb.regionserver.calls.ClientService;
 import io.basaltdb.regionserver.durable.RegionHost;
 import io.basaltdb.regionserver.durable.ZnodeSecret;
 import io.basaltdb.server.Advertised;
+import io.basaltdb.server.Parts;
 import io.basaltdb.server.Settings;
 import io.basaltdb.server.StartException;
 import io.basaltdb.server.rpc.ClientMetaService;
-import io.basaltdb.server.rpc.RpcOptions;
 import io.basaltdb.server.rpc.RpcServer;
 import io.basaltdb.server.security.Access;
-import io.basaltdb.server.security.ServerTls;
 import io.basaltdb.server.zk.ZooKeeperClients;
 import io.basaltdb.server.zk.ZooKeeperDirectory;
 import io.basaltdb.wal.DamagedDataException;
 import io.basaltdb.wal.FencedException;
 import io.basaltdb.wal.RootDirectory;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -58,14 +54,14 @@ public final class Master implements AutoCloseable {
   private static final Duration REGIONS_WAIT = Duration.ofMinutes(10);
 
   private final Term.Seat seat;
-  private final Deque<AutoCloseable> resources;
+  private final Parts resources;
   private final CompletableFuture<Void> ready = new CompletableFuture<>();
   private final CompletableFuture<Void> stopped = new CompletableFuture<>();
   private final CountDownLatch closing = new CountDownLatch(1);
   private volatile @Nullable Term term;
   private @Nullable String consoleUrl;
 
-  private Master(Term.Seat seat, Deque<AutoCloseable> resources) {
+  private Master(Term.Seat seat, Parts resources) {
     this.seat = seat;
     this.resources = resources;
   }
@@ -73,21 +69,21 @@ public final class Master implements AutoCloseable {
   /** Binds the port and joins the election. It fails with a {@link StartException}. */
   public static Master start(Settings settings, Path dataDirectory) {
     MasterOptions options = MasterOptions.from(settings);
-    Deque<AutoCloseable> resources = new ArrayDeque<>();
+    Parts resources = new Parts();
     try {
-      RpcServer rpc = bind(settings);
-      resources.push(rpc);
+      RpcServer rpc = RpcServer.bind(settings, "master", "hbase.master.ipc.address", PORT, 16_000);
+      resources.own(rpc);
       ServerName self =
           Advertised.of(
                   settings, "hbase.master.hostname", "basalt.master.advertised.port", rpc.address())
               .startingNow();
       Optional<WebPort> web = WebPort.bind(settings, WebPort.Role.MASTER, self.host());
-      web.ifPresent(resources::push);
+      web.ifPresent(resources::own);
       RootDirectory root = RegionHost.openRoot(settings, dataDirectory);
-      resources.push(root);
+      resources.own(root);
       CuratorFramework zooKeeper =
           ZooKeeperClients.connect(settings, ZnodeSecret.of(settings, root));
-      resources.push(zooKeeper);
+      resources.own(zooKeeper);
       ZooKeeperDirectory directory = new ZooKeeperDirectory(zooKeeper, options.znodes());
       Election election = new Election(zooKeeper, options.znodes(), self);
       Master master =
@@ -99,7 +95,7 @@ public final class Master implements AutoCloseable {
       Access access = new Access(settings, () -> master.active().catalog().grants());
       MetaView meta = new MetaView(master::active);
       ClientService metaReads = new ClientService(meta, settings);
-      resources.push(metaReads);
+      resources.own(metaReads);
       rpc.register(metaReads.rpc());
       rpc.register(meta.adminService());
       rpc.register(MasterService.create(master::active, access, self, directory, root.toString()));
@@ -109,14 +105,14 @@ public final class Master implements AutoCloseable {
       }
       rpc.start();
       if (web.isPresent()) {
-        resources.push(
+        resources.own(
             MasterConsole.start(settings, web.get(), rpc, self, master::active, directory, access));
         master.consoleUrl = web.get().url();
       }
       new Thread(master::run, "master").start();
       return master;
     } catch (RuntimeException e) {
-      release(resources);
+      resources.closeAll();
       throw e;
     }
   }
@@ -170,7 +166,7 @@ public final class Master implements AutoCloseable {
     } catch (IOException | InterruptedException | RuntimeException | Error e) {
       failure = e;
     }
-    release(resources);
+    resources.closeAll();
     if (failure == null) {
       ready.completeExceptionally(new IOException("It was stopped"));
       stopped.complete(null);
@@ -249,24 +245,5 @@ public final class Master implements AutoCloseable {
                             region ->
                                 Completions.atRest(table, region)
                                     && (!region.serving() || cluster.alive(region.owner()))));
-  }
-
-  private static RpcServer bind(Settings settings) {
-    InetSocketAddress address = settings.listenAddress("hbase.master.ipc.address", PORT, 16_000);
-    try {
-      return RpcServer.bind(RpcOptions.of("master", address, settings), ServerTls.from(settings));
-    } catch (IOException e) {
-      throw StartException.cannotListen(address, PORT, e);
-    }
-  }
-
-  private static void release(Deque<AutoCloseable> resources) {
-    for (AutoCloseable resource : resources) {
-      try {
-        resource.close();
-      } catch (Exception e) {
-        LOG.warn("Could not close {}", resource, e);
-      }
-    }
   }
 }

@@ -67,10 +67,6 @@ public final class ZnodeValues {
             .build());
   }
 
-  public static ServerName readMetaServer(byte[] value) throws InvalidProtocolBufferException {
-    return ServerName.fromWire(decode(value, ZooKeeperWire.MetaRegionServer.parser()).getServer());
-  }
-
   public static byte[] regionServer(int infoPort) {
     return encode(ZooKeeperWire.RegionServerInfo.newBuilder().setInfoPort(infoPort).build());
   }

@@ -12,51 +12,44 @@ import io.basaltdb.regionserver.durable.RegionHost;
 import io.basaltdb.regionserver.durable.ZnodeSecret;
 import io.basaltdb.regionserver.region.Region;
 import io.basaltdb.server.Advertised;
+import io.basaltdb.server.Parts;
 import io.basaltdb.server.Settings;
 import io.basaltdb.server.StartException;
 import io.basaltdb.server.rpc.ClientMetaService;
-import io.basaltdb.server.rpc.RpcOptions;
 import io.basaltdb.server.rpc.RpcServer;
-import io.basaltdb.server.security.ServerTls;
 import io.basaltdb.server.zk.Znodes;
 import io.basaltdb.server.zk.ZooKeeperClients;
 import io.basaltdb.server.zk.ZooKeeperDirectory;
 import io.basaltdb.store.RowSource;
 import io.basaltdb.wal.RootDirectory;
-import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.apache.curator.framework.CuratorFramework;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** A region server process: its port, its services and its place in the cluster. */
 public final class RegionServer implements AutoCloseable {
-  private static final Logger LOG = LoggerFactory.getLogger(RegionServer.class);
   private static final String PORT_KEY = "hbase.regionserver.port";
 
   private final boolean standalone;
   private final Membership membership;
   private final Drain drain;
 
-  /** Closed last to first. */
-  private final Deque<AutoCloseable> parts;
+  private final Parts parts;
 
   private final CompletableFuture<Void> stopped = new CompletableFuture<>();
 
-  private RegionServer(Settings settings, Path dataDir, Deque<AutoCloseable> parts) {
+  private RegionServer(Settings settings, Path dataDir, Parts parts) {
     this.parts = parts;
     this.standalone = settings.standalone();
     this.drain = new Drain(settings);
     ServerAccess access = new ServerAccess(settings);
-    RpcServer rpc = bind(settings);
-    parts.push(rpc);
+    RpcServer rpc =
+        RpcServer.bind(
+            settings, "regionserver", "hbase.regionserver.ipc.address", PORT_KEY, 16_020);
+    parts.own(rpc);
     Advertised address =
         Advertised.of(
             settings,
@@ -64,14 +57,14 @@ public final class RegionServer implements AutoCloseable {
             "basalt.regionserver.advertised.port",
             rpc.address());
     Optional<WebPort> web = WebPort.bind(settings, WebPort.Role.REGION_SERVER, address.host());
-    web.ifPresent(parts::push);
+    web.ifPresent(parts::own);
     RootDirectory root = RegionHost.openRoot(settings, dataDir);
-    parts.push(root);
+    parts.own(root);
     CuratorFramework zooKeeper = ZooKeeperClients.connect(settings, ZnodeSecret.of(settings, root));
-    parts.push(zooKeeper);
+    parts.own(zooKeeper);
     this.membership = new Membership(settings, address, dataDir, root, zooKeeper);
     ClientService calls = new ClientService(new Directory(membership), settings);
-    parts.push(calls);
+    parts.own(calls);
     rpc.register(calls.rpc());
     ServerConsole console = new ServerConsole(settings, new ServerState(membership), calls);
     rpc.register(
@@ -105,13 +98,13 @@ public final class RegionServer implements AutoCloseable {
    */
   @SuppressWarnings("FutureReturnValueIgnored") // The outcome is passed on to stopped().
   public static RegionServer start(Settings settings, Path dataDir) {
-    Deque<AutoCloseable> parts = new ArrayDeque<>();
+    Parts parts = new Parts();
     try {
       RegionServer server = new RegionServer(settings, dataDir, parts);
       server.membership.left().whenComplete((left, failure) -> server.end(failure));
       return server;
     } catch (RuntimeException e) {
-      closeAll(parts);
+      parts.closeAll();
       throw e;
     }
   }
@@ -155,32 +148,11 @@ public final class RegionServer implements AutoCloseable {
   }
 
   private void end(@Nullable Throwable failure) {
-    closeAll(parts);
+    parts.closeAll();
     if (failure == null) {
       stopped.complete(null);
     } else {
       stopped.completeExceptionally(failure);
-    }
-  }
-
-  private static RpcServer bind(Settings settings) {
-    InetSocketAddress address =
-        settings.listenAddress("hbase.regionserver.ipc.address", PORT_KEY, 16020);
-    try {
-      return RpcServer.bind(
-          RpcOptions.of("regionserver", address, settings), ServerTls.from(settings));
-    } catch (IOException e) {
-      throw StartException.cannotListen(address, PORT_KEY, e);
-    }
-  }
-
-  private static void closeAll(Deque<AutoCloseable> parts) {
-    for (AutoCloseable part : parts) {
-      try {
-        part.close();
-      } catch (Exception e) {
-        LOG.warn("Cannot close {}", part, e);
-      }
     }
   }
 }

@@ -98,10 +98,6 @@ public final class Settings {
     return parse(key, Long::parseLong, "a whole number").orElse(fallback);
   }
 
-  public double getDouble(String key, double fallback) {
-    return parse(key, Double::parseDouble, "a number").orElse(fallback);
-  }
-
   public boolean getBoolean(String key, boolean fallback) {
     return getChoice(key, String.valueOf(fallback), List.of("true", "false")).equals("true");
   }

@@ -45,10 +45,6 @@ public final class StoreResources implements AutoCloseable {
     NativeLibraryLoader.getInstance().loadLibrary(directory.toString());
   }
 
-  public long blockCacheUsedBytes() {
-    return blockCache.getUsage();
-  }
-
   StoreLimits limits() {
     return limits;
   }

@@ -1,5 +1,7 @@
 package io.basaltdb.server.rpc;
 
+import io.basaltdb.server.Settings;
+import io.basaltdb.server.StartException;
 import io.basaltdb.server.security.ServerTls;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
@@ -64,7 +66,18 @@ public final class RpcServer implements AutoCloseable {
     return bind(options, Optional.empty());
   }
 
-  public static RpcServer bind(RpcOptions options, Optional<ServerTls> tls) throws IOException {
+  /** Takes a role's port as the settings under these keys say, or throws {@link StartException}. */
+  public static RpcServer bind(
+      Settings settings, String role, String addressKey, String portKey, int defaultPort) {
+    InetSocketAddress address = settings.listenAddress(addressKey, portKey, defaultPort);
+    try {
+      return bind(RpcOptions.of(role, address, settings), ServerTls.from(settings));
+    } catch (IOException e) {
+      throw StartException.cannotListen(address, portKey, e);
+    }
+  }
+
+  private static RpcServer bind(RpcOptions options, Optional<ServerTls> tls) throws IOException {
     boolean epoll = Epoll.isAvailable();
     EventLoopGroup loops =
         new MultiThreadIoEventLoopGroup(
