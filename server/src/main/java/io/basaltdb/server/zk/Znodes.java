@@ -57,6 +57,11 @@ public record Znodes(String parent) {
     return ZKPaths.makePath(tables(), tableName);
   }
 
+  /** HBase's master has this one from its start to its clean stop. Basalt never makes it. */
+  String hbaseIsUp() {
+    return child("running");
+  }
+
   public String child(String name) {
     return ZKPaths.makePath(parent, name);
   }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.basaltdb.server.Settings;
 import io.basaltdb.server.StartException;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Optional;
@@ -44,21 +45,37 @@ public final class ZooKeeperClients {
    * fails within seconds; Curator opens a new session by itself after one is lost.
    */
   public static CuratorFramework connect(Settings settings) {
-    return connect(settings, Optional.empty());
+    return connect(settings, CuratorFrameworkFactory.builder());
   }
 
-  /** With a secret, only those who know it can write the cluster's znodes from now on. */
+  /** For a server. With a secret, only those who know it can write the znodes from now on. */
   public static CuratorFramework connect(Settings settings, Optional<String> secret) {
     Optional<ZnodeGuard> guard = secret.map(ZnodeGuard::new);
     CuratorFrameworkFactory.Builder builder = CuratorFrameworkFactory.builder();
     guard.ifPresent(on -> on.configure(builder));
     CuratorFramework client = connect(settings, builder);
     try {
-      guard.ifPresent(on -> on.claim(client, Znodes.from(settings)));
+      Znodes znodes = Znodes.from(settings);
+      refuseHBases(client, znodes);
+      guard.ifPresent(on -> on.claim(client, znodes));
       return client;
     } catch (StartException e) {
       client.close();
       throw e;
+    }
+  }
+
+  /** Joining would put this server among HBase's own, and a guard would lock them out. */
+  private static void refuseHBases(CuratorFramework client, Znodes znodes) {
+    try {
+      if (ZooKeeperDirectory.ifPresent(() -> client.checkExists().forPath(znodes.hbaseIsUp()))
+          .isPresent()) {
+        throw new StartException(
+            "The znode %s belongs to an HBase cluster. Set another zookeeper.znode.parent, or stop HBase for good and delete that znode."
+                .formatted(znodes.parent()));
+      }
+    } catch (IOException e) {
+      throw new StartException(String.valueOf(e.getMessage()), e);
     }
   }
 

@@ -7,6 +7,7 @@ import io.basaltdb.server.Settings;
 import io.basaltdb.server.StartException;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.zookeeper.data.Stat;
 import org.junit.jupiter.api.Test;
@@ -39,6 +40,23 @@ class EmbeddedZooKeeperTest {
               () -> EmbeddedZooKeeper.start(first.pointHere(ANY_PORT), directory.resolve("b")))
           .isInstanceOf(StartException.class)
           .hasMessageContainingAll(":" + first.port(), ZooKeeperClients.CLIENT_PORT);
+    }
+  }
+
+  @Test
+  void aServerLeavesOtherClustersZnodesAlone() throws Exception {
+    try (EmbeddedZooKeeper server = EmbeddedZooKeeper.start(ANY_PORT, directory);
+        CuratorFramework hbase = ZooKeeperClients.connect(server.pointHere(ANY_PORT))) {
+      Settings usual = server.pointHere(ANY_PORT);
+      hbase.create().creatingParentsIfNeeded().forPath("/hbase/running");
+      assertThatThrownBy(() -> ZooKeeperClients.connect(usual, Optional.of("secret")))
+          .hasMessageContaining("/hbase belongs to an HBase cluster");
+      hbase.delete().forPath("/hbase/running");
+
+      ZooKeeperClients.connect(usual, Optional.of("secret")).close();
+      assertThatThrownBy(() -> hbase.create().forPath("/hbase/x")).hasMessageContaining("NoAuth");
+      assertThatThrownBy(() -> ZooKeeperClients.connect(usual, Optional.of("another")))
+          .hasMessageContaining("another root directory");
     }
   }
 
