@@ -14,12 +14,26 @@ class GroupPacerTest {
   }
 
   @Test
-  void manyWritersWaitForMostOfTheOthersForOneForceAtMost() {
+  void manyWritersWaitForMostOfTheOthersForThreeForcesAtMost() {
     for (int group = 0; group < 100; group++) {
       pacer.written(10, 6, 0, 200_000);
     }
-    assertThat(pacer.wantedRecords()).isEqualTo(12);
-    assertThat(pacer.deadlineNanos()).isBetween(390_000L, 400_000L);
+    assertThat(pacer.wantedRecords()).isEqualTo(14);
+    assertThat(pacer.deadlineNanos()).isBetween(790_000L, 800_000L);
+  }
+
+  @Test
+  void oneSmallGroupDoesNotHideTheOtherWriters() {
+    pacer.written(16, 0, 0, 200_000);
+    pacer.written(6, 0, 0, 200_000);
+    assertThat(pacer.wantedRecords()).isEqualTo(14);
+  }
+
+  @Test
+  void aLoneWriterAfterALargeBatchDoesNotWait() {
+    pacer.written(5000, 0, 0, 200_000);
+    pacer.written(1, 0, 0, 200_000);
+    assertThat(pacer.wantedRecords()).isZero();
   }
 
   @Test
