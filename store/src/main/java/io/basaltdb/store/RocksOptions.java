@@ -7,6 +7,7 @@ import org.rocksdb.CompactionOptionsUniversal;
 import org.rocksdb.CompactionStyle;
 import org.rocksdb.CompressionType;
 import org.rocksdb.DBOptions;
+import org.rocksdb.DataBlockIndexType;
 import org.rocksdb.InfoLogLevel;
 import org.rocksdb.ReadOptions;
 import org.rocksdb.ReadTier;
@@ -51,7 +52,8 @@ final class RocksOptions {
         new BlockBasedTableConfig()
             .setBlockSize(family.blockSize())
             // Rows are long, so each one that a lookup passes costs a CPU cache miss.
-            .setBlockRestartInterval(4);
+            .setBlockRestartInterval(4)
+            .setDataBlockIndexType(DataBlockIndexType.kDataBlockBinaryAndHash);
     if (family.blockCache()) {
       table
           .setBlockCache(resources.blockCache())

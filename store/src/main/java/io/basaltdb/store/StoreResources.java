@@ -7,7 +7,7 @@ import java.util.function.LongSupplier;
 import org.rocksdb.BloomFilter;
 import org.rocksdb.Cache;
 import org.rocksdb.Env;
-import org.rocksdb.LRUCache;
+import org.rocksdb.HyperClockCache;
 import org.rocksdb.NativeLibraryLoader;
 import org.rocksdb.Priority;
 import org.rocksdb.RocksDB;
@@ -15,7 +15,7 @@ import org.rocksdb.RocksDB;
 /** What all stores of one server share. Stores that are still open may outlive its closing. */
 public final class StoreResources implements AutoCloseable {
   private static final int BLOOM_BITS_PER_KEY = 10;
-  private static final double INDEX_AND_FILTER_SHARE = 0.2;
+  private static final long BLOCKS_OF_ANY_SIZE = 0;
 
   private final StoreLimits limits;
   private final LongSupplier wallClockMillis;
@@ -33,7 +33,7 @@ public final class StoreResources implements AutoCloseable {
     int cores = Runtime.getRuntime().availableProcessors();
     // Few shards, so that one large block cannot empty its shard.
     int shardBits = Math.min(6, Integer.SIZE - Integer.numberOfLeadingZeros(cores));
-    blockCache = new LRUCache(blockCacheBytes, shardBits, false, INDEX_AND_FILTER_SHARE);
+    blockCache = new HyperClockCache(blockCacheBytes, BLOCKS_OF_ANY_SIZE, shardBits, false);
     bloomFilter = new BloomFilter(BLOOM_BITS_PER_KEY);
     Env.getDefault().incBackgroundThreadsIfNeeded(Math.max(2, cores / 4), Priority.HIGH);
     Env.getDefault().incBackgroundThreadsIfNeeded(Math.max(2, cores / 2), Priority.LOW);
