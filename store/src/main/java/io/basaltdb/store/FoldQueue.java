@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,6 +23,8 @@ final class FoldQueue {
   private static final int MANY_RUNS = 8;
 
   private static final int MAX_WAITING = 1024;
+  private static final int SIGNS_OF_A_PAST =
+      RowFormat.FAMILY_MARKERS | RowFormat.COLUMN_MARKERS | RowFormat.SPILLED;
 
   private record Request(Family family, ByteString row) {}
 
@@ -29,6 +32,7 @@ final class FoldQueue {
   private final StoreWriter writer;
   private final Folder folder;
   private final Set<Request> waiting = ConcurrentHashMap.newKeySet();
+  private final AtomicLong newRowBytes = new AtomicLong();
   private volatile @Nullable Executor executor;
 
   FoldQueue(Database database, StoreWriter writer, Folder folder) {
@@ -39,6 +43,15 @@ final class FoldQueue {
 
   void start(Executor background) {
     executor = background;
+  }
+
+  /**
+   * About how many bytes have gone to rows that did not exist before, and so replaced nothing.
+   * Writes are sampled by size for folding; a sample that is lost only makes this an
+   * understatement.
+   */
+  long newRowBytes() {
+    return newRowBytes.get();
   }
 
   static boolean wantsFold(Head head) {
@@ -74,7 +87,14 @@ final class FoldQueue {
   boolean fold(Family family, byte[] row, @Nullable Census census) throws IOException {
     try (ReadView view = new ReadView(database, writer, ReadMode.BLOCKING, false).pin()) {
       byte[] bytes = view.get(family.handle(), KeySpace.HEADS.start(row));
-      return bytes == null || fold(view, family, row, new Head(bytes), census);
+      if (bytes == null) {
+        return true;
+      }
+      Head head = new Head(bytes);
+      if (census == null && head.runCount == 1 && !head.has(SIGNS_OF_A_PAST)) {
+        newRowBytes.addAndGet(database.resources().limits().spillBytes());
+      }
+      return fold(view, family, row, head, census);
     }
   }
 

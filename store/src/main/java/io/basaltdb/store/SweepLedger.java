@@ -48,10 +48,17 @@ record SweepLedger(
     batch.put(database.bookkeeping(), KEY, out.putByte(sharesFiles ? 1 : 0).toArray());
   }
 
-  /** Any write may have overwritten as much as it added: half the store is too much, or a tenth. */
-  boolean outgrown(long nowWrittenBytes, boolean idle) {
+  /**
+   * A write to an existing row may have overwritten as much as it added: half the store is too
+   * much, or a tenth when idle. Mere growth calls for a sweep only now and then, to learn what
+   * expires.
+   *
+   * @param newRowBytes the part of what was written since that is thought to have gone to new rows
+   */
+  boolean outgrown(long nowWrittenBytes, long newRowBytes, boolean idle) {
     long since = nowWrittenBytes - writtenBytes;
-    return since >= Math.max(MIN_BUSY_BYTES, liveBytes / 2)
+    return since - newRowBytes >= Math.max(MIN_BUSY_BYTES, (liveBytes + newRowBytes) / 2)
+        || since >= Math.max(MIN_BUSY_BYTES, liveBytes * 3)
         || (idle && since >= Math.max(MIN_IDLE_BYTES, liveBytes / 10));
   }
 

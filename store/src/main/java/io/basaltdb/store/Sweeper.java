@@ -28,6 +28,7 @@ final class Sweeper {
   private final Nonces nonces;
   private volatile SweepLedger ledger;
   private volatile long restUntilMillis;
+  private volatile long sweptNewRowBytes;
   private volatile boolean running;
 
   Sweeper(Database database, StoreWriter writer, FoldQueue folds, Nonces nonces)
@@ -64,7 +65,7 @@ final class Sweeper {
     long now = nowMillis();
     boolean rested = now >= restUntilMillis;
     boolean idle = rested && now - Moments.millis(timeline.moment()) >= QUIET_MILLIS;
-    return last.outgrown(timeline.writtenBytes(), idle)
+    return last.outgrown(timeline.writtenBytes(), folds.newRowBytes() - sweptNewRowBytes, idle)
         || (rested && (last.sharesFiles() || timeline.hasPastEras() || now >= last.expiryMillis()));
   }
 
@@ -98,6 +99,7 @@ final class Sweeper {
   /** Folds every row, after which the eras that had ended can be forgotten. */
   synchronized void foldAll() throws IOException {
     Timeline start = writer.timeline();
+    long newRowBytes = folds.newRowBytes();
     Census census = new Census(start.moment());
     for (Family family : database.families()) {
       byte[] from = KeySpace.HEADS.start(database.info().startKey().toByteArray());
@@ -109,6 +111,7 @@ final class Sweeper {
       writer.advance(true, (batch, now) -> now.withEras(erasSince(now.eras(), start.moment())));
     }
     save(ledger.after(census, start.writtenBytes()));
+    sweptNewRowBytes = newRowBytes;
   }
 
   synchronized void noteSharedFiles() throws IOException {

@@ -110,6 +110,18 @@ class RegionStoreTest {
   }
 
   @Test
+  void newRowsDoNotCallForASweepAsOverwrittenOnesDo() throws IOException {
+    open(PLAIN);
+    test.store.foldOn(Runnable::run);
+    load(0, 40_000);
+    settledBytes();
+    load(40_000, 110_000);
+    assertThat(test.store.sweepDue()).isFalse();
+    load(0, 70_000);
+    assertThat(test.store.sweepDue()).isTrue();
+  }
+
+  @Test
   void deletedRowsGiveTheirSpaceBackAndTheirMarkersFollow() throws IOException {
     open(PLAIN);
     load(1000);
@@ -180,7 +192,11 @@ class RegionStoreTest {
   }
 
   private void load(int rows) throws IOException {
-    for (int i = 0; i < rows; i++) {
+    load(0, rows);
+  }
+
+  private void load(int from, int to) throws IOException {
+    for (int i = from; i < to; i++) {
       byte[] value = new byte[1000];
       random.nextBytes(value);
       test.write("row" + (100_000 + i), List.of(put("q", CellView.LATEST_TIMESTAMP, value)));
