@@ -125,7 +125,11 @@ final class ZooKeeperRegistry implements Registry {
           (int) Math.min(settings.connectMillis(), SESSION_MILLIS));
       socket.setSoTimeout(SESSION_MILLIS);
       socket.setTcpNoDelay(true);
-      exchange(socket, new ConnectRequest(0, 0, SESSION_MILLIS, 0, new byte[16], true));
+      // By setters: the constructor differs in the older jute that Hadoop's class path brings.
+      ConnectRequest connect = new ConnectRequest();
+      connect.setTimeOut(SESSION_MILLIS);
+      connect.setPasswd(new byte[16]);
+      exchange(socket, connect);
       if (!found && getData(socket, 1, "hbaseid").length > 0) {
         found = true;
       }
