@@ -33,17 +33,19 @@ public final class ClientMetaService {
   public static RpcService create(ClusterDirectory cluster) {
     ClientMetaService service = new ClientMetaService(cluster);
     return new RpcService(NAME)
-        .blocking(GET_CLUSTER_ID, GetClusterIdRequest.parser(), request -> service.clusterId())
-        .blocking("GetActiveMaster", GetActiveMasterRequest.parser(), request -> service.active())
-        .blocking("GetMasters", GetMastersRequest.parser(), request -> service.masters())
+        .blocking(
+            GET_CLUSTER_ID, GetClusterIdRequest.parser(), new RecentAnswer<>(service::clusterId))
+        .blocking(
+            "GetActiveMaster", GetActiveMasterRequest.parser(), new RecentAnswer<>(service::active))
+        .blocking("GetMasters", GetMastersRequest.parser(), new RecentAnswer<>(service::masters))
         .blocking(
             "GetMetaRegionLocations",
             GetMetaRegionLocationsRequest.parser(),
-            request -> service.metaLocations())
+            new RecentAnswer<>(service::metaLocations))
         .blocking(
             "GetBootstrapNodes",
             GetBootstrapNodesRequest.parser(),
-            request -> service.bootstrapNodes());
+            new RecentAnswer<>(service::bootstrapNodes));
   }
 
   private MessageLite clusterId() throws IOException {
