@@ -9,11 +9,13 @@ import static io.basaltdb.bench.measure.Rows.value;
 import io.basaltdb.bench.measure.Driver;
 import io.basaltdb.bench.measure.Job;
 import io.basaltdb.bench.measure.Line;
+import io.basaltdb.bench.measure.Line.AsyncCall;
 import io.basaltdb.bench.measure.Line.Call;
 import io.basaltdb.bench.measure.Meter;
 import io.basaltdb.bench.measure.Plan;
 import io.basaltdb.bench.measure.Rows;
 import io.basaltdb.bench.measure.Ycsb;
+import io.basaltdb.client.AsyncTable;
 import io.basaltdb.client.Cell;
 import io.basaltdb.client.CellUtil;
 import io.basaltdb.client.Configuration;
@@ -30,6 +32,7 @@ import io.basaltdb.client.TableName;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 
 /** Point lines and YCSB through Basalt's own client, on the tables that the stock client loaded. */
@@ -41,31 +44,43 @@ public final class OwnClientSuite implements Driver.Suite {
     job.clientSettings().forEach(configuration::set);
     try (Connection connection = ConnectionFactory.createConnection(configuration);
         Table table = connection.getTable(TableName.valueOf(Rows.MAIN_TABLE))) {
-      Call get =
-          random ->
-              expect(
-                  Rows.COLUMNS,
-                  table.get(new Get(key(random.nextInt(plan.rows())))).size(),
-                  "cells");
-      Call put =
-          random -> {
-            int row = random.nextInt(plan.rows());
-            int column = random.nextInt(Rows.COLUMNS);
-            table.put(
-                new Put(key(row))
-                    .addColumn(
-                        family(), qualifier(column), value(row, column, 1 + random.nextInt(1000))));
-          };
+      AsyncTable async = connection.getAsyncTable(table.getName());
+      Call get = random -> checkRow(table.get(anyGet(random, plan)));
+      Call put = random -> table.put(anyPut(random, plan));
+      AsyncCall asyncGet =
+          random -> async.get(anyGet(random, plan)).thenAccept(OwnClientSuite::checkRow);
+      AsyncCall asyncPut = random -> async.put(anyPut(random, plan));
       meter.measure(
           List.of(
               new Line("client/get", Line.POINT_THREADS, () -> get),
               new Line("client/put", Line.POINT_THREADS, () -> put)),
           plan.window().multipliedBy(2),
           plan.window());
+      meter.measure(
+          List.of(
+              new Line("client-async/get", Line.ASYNC_CALLERS, () -> asyncGet),
+              new Line("client-async/put", Line.ASYNC_CALLERS, () -> asyncPut)),
+          plan.window(),
+          plan.window());
       new Ycsb(
               plan, meter, () -> new OwnRecords(connection.getTable(TableName.valueOf(Ycsb.TABLE))))
           .run("client-ycsb/");
     }
+  }
+
+  private static Get anyGet(ThreadLocalRandom random, Plan plan) {
+    return new Get(key(random.nextInt(plan.rows())));
+  }
+
+  private static void checkRow(Result result) {
+    expect(Rows.COLUMNS, result.size(), "cells");
+  }
+
+  private static Put anyPut(ThreadLocalRandom random, Plan plan) {
+    int row = random.nextInt(plan.rows());
+    int column = random.nextInt(Rows.COLUMNS);
+    return new Put(key(row))
+        .addColumn(family(), qualifier(column), value(row, column, 1 + random.nextInt(1000)));
   }
 
   private record OwnRecords(Table table) implements Ycsb.Records {

@@ -10,6 +10,7 @@ enum Stage {
   MAIN(
       "load",
       "point",
+      "async",
       "single",
       "paced",
       "ycsb",
@@ -25,6 +26,7 @@ enum Stage {
       "large",
       "admin",
       "client",
+      "client-async",
       "client-ycsb",
       "sustained",
       "footprint",

@@ -26,6 +26,7 @@ record Target(
       List.of(
           new Rule("point/.*", timesHbase(SERVER_CPU, 0.25), timesHbase(RATE, 2)),
           new Rule("client/.*", timesHbase(RATE, 3), timesHbase(CLIENT_CPU, 0.5)),
+          new Rule("client-async/.*", timesHbaseAtBest(RATE, 3), timesHbaseAtBest(CLIENT_CPU, 0.5)),
           new Rule("client-ycsb/[abcdf]", timesHbase(RATE, 4)),
           new Rule("load/(write|batch-100-gets)", timesHbase(SERVER_CPU, 0.25)),
           new Rule(
@@ -63,6 +64,19 @@ record Target(
 
   private static Target timesHbase(Figure figure, double limit) {
     return new Target(figure, limit, "", (comparison, line) -> comparison.hbase(line, figure));
+  }
+
+  /** Against whichever of the stock client's two forms does better on HBase. */
+  private static Target timesHbaseAtBest(Figure figure, double limit) {
+    return new Target(
+        figure,
+        limit,
+        " of HBase's best",
+        (comparison, line) -> {
+          double async = comparison.hbase(line, figure);
+          double blocking = comparison.hbase(line.replace("-async/", "/"), figure);
+          return figure == RATE ? Math.max(async, blocking) : Math.min(async, blocking);
+        });
   }
 
   private static Target timesOwn(Figure figure, double limit, String other) {

@@ -104,7 +104,8 @@ final class Turn {
 
   private void runMain(Server server) throws IOException, URISyntaxException {
     drive(StockSuite.class, STOCK_CLASS_PATH, server);
-    if (contender == Contender.BASALT && plan.selectsFrom("client", "client-ycsb")) {
+    if (contender == Contender.BASALT
+        && plan.selectsFrom("client", "client-async", "client-ycsb")) {
       drive(OwnClientSuite.class, ownClientClassPath(), server);
     }
     if (plan.selectsFrom("sustained")) {

@@ -1,10 +1,12 @@
 package io.basaltdb.bench.measure;
 
+import io.basaltdb.bench.measure.Line.AsyncCall;
 import io.basaltdb.bench.measure.Line.Call;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
 import org.HdrHistogram.Histogram;
@@ -34,7 +36,10 @@ final class Callers {
     List<Callable<Histogram>> threads = new ArrayList<>();
     for (Call call : calls) {
       long offset = intervalNanos * threads.size() / calls.size();
-      threads.add(() -> repeat(call, System.nanoTime() + offset, intervalNanos, end));
+      threads.add(
+          call instanceof AsyncCall async
+              ? () -> chain(async, end)
+              : () -> repeat(call, System.nanoTime() + offset, intervalNanos, end));
     }
     Call untimed = background;
     if (untimed != null) {
@@ -43,6 +48,34 @@ final class Callers {
     Histogram all = new Histogram(SIGNIFICANT_DIGITS);
     Meter.inParallel(threads).subList(0, calls.size()).forEach(all::add);
     return all;
+  }
+
+  private static Histogram chain(AsyncCall call, long end) throws Exception {
+    CompletableFuture<Histogram> done = new CompletableFuture<>();
+    continueChain(call, end, new Histogram(SIGNIFICANT_DIGITS), done);
+    return done.get();
+  }
+
+  private static void continueChain(
+      AsyncCall call, long end, Histogram nanos, CompletableFuture<Histogram> done) {
+    long began = System.nanoTime();
+    var unused =
+        call.start(ThreadLocalRandom.current())
+            .thenRun(
+                () -> {
+                  long now = System.nanoTime();
+                  nanos.recordValue(now - began);
+                  if (now - end < 0) {
+                    continueChain(call, end, nanos, done);
+                  } else {
+                    done.complete(nanos);
+                  }
+                })
+            .exceptionally(
+                failure -> {
+                  done.completeExceptionally(failure);
+                  return null;
+                });
   }
 
   private static Histogram repeat(Call call, long first, long interval, long end) throws Exception {

@@ -1,6 +1,7 @@
 package io.basaltdb.bench.measure;
 
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
@@ -13,6 +14,7 @@ import java.util.concurrent.ThreadLocalRandom;
 public record Line(
     String name, int threads, Setup setup, double offeredPerSecond, Optional<Setup> background) {
   public static final int POINT_THREADS = 16;
+  public static final int ASYNC_CALLERS = 64;
 
   public Line(String name, int threads, Setup setup) {
     this(name, threads, setup, 0, Optional.empty());
@@ -34,6 +36,16 @@ public record Line(
   /** Makes one call, and throws if its answer is wrong. */
   public interface Call {
     void run(ThreadLocalRandom random) throws Exception;
+  }
+
+  /** A call that holds no thread. Each of the line's callers starts its next from the answer. */
+  public interface AsyncCall extends Call {
+    CompletableFuture<?> start(ThreadLocalRandom random);
+
+    @Override
+    default void run(ThreadLocalRandom random) {
+      start(random).join();
+    }
   }
 
   public static void expect(long expected, long actual, String what) {

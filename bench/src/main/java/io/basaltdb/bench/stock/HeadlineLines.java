@@ -44,6 +44,7 @@ final class HeadlineLines {
     List<Line> points = table.pointLines("point/");
     meter.measure(points.subList(0, 1), plan.window().multipliedBy(3), plan.window());
     meter.measure(points.subList(1, points.size()), plan.window(), plan.window());
+    meter.measure(table.asyncLines("async/"), plan.window(), plan.window());
     Duration half = plan.window().dividedBy(2);
     meter.measure(table.batchedGets("load/batch-100-gets"), half);
     for (Line line : table.oneCallerLines("single/")) {

@@ -16,12 +16,15 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellUtil;
 import org.apache.hadoop.hbase.CompareOperator;
 import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.AsyncTable;
 import org.apache.hadoop.hbase.client.BufferedMutator;
 import org.apache.hadoop.hbase.client.CheckAndMutate;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
@@ -156,6 +159,28 @@ final class MainTable {
                       .build(Fixture.oneColumn(row));
               check(table.checkAndMutate(change).isSuccess(), "the condition to pass");
             }));
+  }
+
+  List<Line> asyncLines(String prefix) {
+    return List.of(
+        asyncLine(
+            prefix + "get",
+            (table, row) ->
+                table
+                    .get(new Get(key(row)))
+                    .thenAccept(result -> expect(Rows.COLUMNS, result.size(), "cells"))),
+        asyncLine(prefix + "put", (table, row) -> table.put(Fixture.oneColumn(row))));
+  }
+
+  private Line asyncLine(
+      String line, BiFunction<AsyncTable<?>, Integer, CompletableFuture<?>> call) {
+    return new Line(
+        line,
+        Line.ASYNC_CALLERS,
+        () -> {
+          AsyncTable<?> table = client.asyncConnection().getTable(name);
+          return (Line.AsyncCall) random -> call.apply(table, random.nextInt(rows));
+        });
   }
 
   List<Line> oneCallerLines(String prefix) {

@@ -22,7 +22,16 @@ public final class StockSuite implements Driver.Suite {
     Plan plan = job.plan();
     try (var client = new StockClient(job)) {
       if (plan.selectsFrom(
-          "load", "point", "single", "paced", "client", "sustained", "small-cache", "footprint")) {
+          "load",
+          "point",
+          "async",
+          "single",
+          "paced",
+          "client",
+          "client-async",
+          "sustained",
+          "small-cache",
+          "footprint")) {
         new HeadlineLines(client, meter).run();
       }
       if (plan.selectsFrom("ycsb", "client-ycsb")) {
