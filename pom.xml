@@ -33,7 +33,7 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
-    <hadoop.version>3.4.2</hadoop.version>
+    <hadoop.version>3.5.0</hadoop.version>
     <hbase.version>2.6.4-hadoop3</hbase.version>
     <netty.version>4.2.21.Final</netty.version>
     <protobuf.version>4.36.2</protobuf.version>
@@ -340,6 +340,9 @@
     <!-- Runs the tests tagged "long", and only those. -->
     <profile>
       <id>long</id>
+      <modules>
+        <module>yarn-tests</module>
+      </modules>
       <properties>
         <groups>long</groups>
         <excludedGroups/>

@@ -25,6 +25,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       BackupCommand.class,
       RestoreCommand.class,
       CheckCommand.class,
+      JarCommand.class,
       ClasspathCommand.class,
       VersionCommand.class,
       HeapCommand.class
@@ -67,9 +68,6 @@ public final class Main {
       throws Exception {
     if (failure instanceof StartException) {
       command.getErr().println(failure.getMessage());
-    } else if (failure instanceof UnsupportedOperationException
-        && String.valueOf(failure.getMessage()).contains("getSubject")) {
-      command.getErr().println("Hadoop's client needs Java 17 to 21. Set JAVA_HOME to such a JDK.");
     } else {
       throw failure;
     }

@@ -49,6 +49,19 @@ class PackageIT {
                 "-Dhbase.regionserver.info.port=-1"))
         .contains("value=from the package")
         .containsPattern("heap=6\\d\\d\n");
+    // A job starts from the archive of classes that its first use writes.
+    Files.writeString(directory.resolve("rows.tsv"), "r\tv\n");
+    assertThat(
+            run(
+                "env",
+                "BASALT_OPTS=-Xlog:class+load",
+                basalt,
+                "importtsv",
+                "-Dimporttsv.dry.run=true",
+                "-Dimporttsv.columns=HBASE_ROW_KEY,f:a",
+                "t",
+                "rows.tsv"))
+        .contains("ROWS=1", "mapred.MapTask source: shared objects file");
     for (String library : new String[] {"client", "mapreduce"}) {
       assertThat(run(basalt, "classpath", library).strip().split(File.pathSeparator, -1))
           .anyMatch(entry -> entry.contains("basalt-" + library))

@@ -12,10 +12,13 @@ import io.basaltdb.client.NamespaceDescriptor;
 import io.basaltdb.client.Put;
 import io.basaltdb.client.Scan;
 import io.basaltdb.client.TableName;
+import io.basaltdb.examples.CustomersByCity;
 import io.basaltdb.testkit.Basalt;
 import io.basaltdb.testkit.ChildProcess;
+import io.basaltdb.testkit.Jvm;
 import io.basaltdb.testkit.Server;
 import io.basaltdb.testkit.SharedServers;
+import io.basaltdb.testkit.SiteFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -58,6 +61,29 @@ class BulkJobsTest {
     Command.run("rowcounter", name, "nosuch").fails("nosuch");
     Command.run("rowcounter", "nowhere").fails("Table nowhere does not exist");
     Command.run("rowcounter", name, "--rnage=a,b").fails("Unknown option");
+  }
+
+  @Test
+  void aUsersJarRunsWithTheInstallationsSettings() throws IOException {
+    String name = Tables.customers(basalt);
+    String jar =
+        Jvm.jar(Basalt.home().resolve("examples/target/classes"), directory.resolve("job.jar"))
+            .toString();
+    SiteFile.write(directory.resolve("hbase-site.xml"), basalt.clientSettings());
+    jar(jar, CustomersByCity.class.getName(), "-D", "mapreduce.task.io.sort.mb=4", name)
+        .succeeds("Map input records=300");
+    assertThat(Tables.summary(basalt, name)).containsExactly("Lima=100", "Oslo=200");
+    jar(jar).fails("names no main class");
+    jar(jar, "NoSuchJob").fails("has no class NoSuchJob");
+    jar("nowhere.jar").fails("Cannot read nowhere.jar");
+  }
+
+  private Command jar(String... arguments) {
+    ProcessBuilder command = Basalt.command(List.of("jar"));
+    command.command().addAll(List.of(arguments));
+    command.environment().put("BASALT_CONF_DIR", directory.toString());
+    ChildProcess process = ChildProcess.start(command, directory.resolve("log"));
+    return new Command(process.awaitExit(), process.output());
   }
 
   @Test

@@ -116,7 +116,8 @@ class ImportTsvTest {
     load("swapped.tsv", "id\tcity\tname\n1\tOslo\tZoë\n").fails("looks like a header");
     load("wide.tsv", "1\ta\tb\n".getBytes("UTF-16")).fails("importtsv.encoding=UTF-16");
     load("report.csv", "\nid,name,city\nid,name,city\n").fails("line 3 is a header");
-    load("commas.txt", "1,a,b\n").fails("importtsv.separator");
+    load("commas.txt", "1,a,b\n").fails("-Dimporttsv.separator=','");
+    load("european.csv", "1;a;b\n").fails("-Dimporttsv.separator=';'");
     load("in.tsv", "1\ta\n", "-Dimporttsv.columns=HBASE_ROW_KEY,g:a")
         .fails("has no family g. It has f");
     load("in.tsv", "1\ta\tb\n", "-Dimporttsv.dry.run=true").succeeds("ROWS=1");

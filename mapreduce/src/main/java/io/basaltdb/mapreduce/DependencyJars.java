@@ -27,7 +27,7 @@ final class DependencyJars {
 
   static synchronized void add(Configuration conf, @Nullable Class<?>... classes)
       throws IOException {
-    if (conf.get("mapreduce.framework.name", "local").equals("local")) {
+    if (LocalMode.isOn(conf)) {
       return;
     }
     Set<String> jars = new LinkedHashSet<>(conf.getStringCollection(SHIPPED));

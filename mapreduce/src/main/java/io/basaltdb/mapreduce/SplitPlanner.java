@@ -31,6 +31,7 @@ import java.util.Queue;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.LongUnaryOperator;
 import org.apache.hadoop.mapreduce.InputSplit;
 
 /**
@@ -53,7 +54,8 @@ final class SplitPlanner {
     this.scan = scan;
   }
 
-  List<InputSplit> plan(long splitBytes, int minPartsPerRegion) throws IOException {
+  /** The function gives the largest split for a table of so many bytes. */
+  List<InputSplit> plan(LongUnaryOperator largestSplit, int minPartsPerRegion) throws IOException {
     if (connection.getAdmin().isTableDisabled(table.getName())) {
       throw new TableNotEnabledException("Table " + table.getName() + " is disabled");
     }
@@ -65,6 +67,8 @@ final class SplitPlanner {
         .map(server -> connection.getAdmin().async().getRegionLoads(server, table.getName()))
         .toList()
         .forEach(this::noteSizes);
+    long splitBytes =
+        largestSplit.applyAsLong(regionBytes.values().stream().mapToLong(Long::longValue).sum());
 
     boolean reversed = scan.isReversed();
     byte[] low = reversed ? scan.getStopRow() : scan.getStartRow();

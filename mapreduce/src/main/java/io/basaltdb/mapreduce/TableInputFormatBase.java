@@ -47,11 +47,17 @@ public abstract class TableInputFormatBase extends InputFormat<ImmutableBytesWri
         splits.addAll(
             new SplitPlanner(connection, input.first(), input.second())
                 .plan(
-                    Math.max(1, conf.getLongBytes(SPLIT_BYTES, 256L << 20)),
+                    tableBytes -> splitBytes(job, tableBytes),
                     conf.getInt(NUM_MAPPERS_PER_REGION, 1)));
       }
     }
     return splits;
+  }
+
+  private static long splitBytes(JobContext job, long tableBytes) {
+    Configuration conf = job.getConfiguration();
+    long usual = LocalMode.isOn(conf) ? LocalMode.splitBytes(job, tableBytes) : 256L << 20;
+    return Math.max(1, conf.getLongBytes(SPLIT_BYTES, usual));
   }
 
   @Override

@@ -142,6 +142,7 @@ public final class TableMapReduceUtil {
 
   private static void finish(Job job, boolean addDependencyJars) throws IOException {
     HBaseConfiguration.addSiteFile(job.getConfiguration());
+    LocalMode.tune(job.getConfiguration());
     TableSerialization.register(job.getConfiguration());
     if (addDependencyJars) {
       addDependencyJars(job);

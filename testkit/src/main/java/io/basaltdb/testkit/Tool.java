@@ -8,7 +8,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import javax.tools.ToolProvider;
 
 /**
  * One of a module's {@code tools/*.xml}, run as a process on its own class path in Hadoop's local
@@ -71,12 +70,7 @@ public final class Tool {
   public void compile(String program) {
     String source = Path.of("src/test/programs", program + ".java").toString();
     String classes = file("classes").toString();
-    int status =
-        ToolProvider.getSystemJavaCompiler()
-            .run(null, null, null, "-proc:none", "-cp", classPath, "-d", classes, source);
-    if (status != 0) {
-      throw new AssertionError("Cannot compile " + source);
-    }
+    Jvm.tool("javac", "-proc:none", "-cp", classPath, "-d", classes, source);
   }
 
   /** Runs a main class to a successful end and returns what it printed. */

@@ -5,6 +5,7 @@ import io.basaltdb.client.HColumnDescriptor;
 import io.basaltdb.client.HTableDescriptor;
 import io.basaltdb.client.NoSuchColumnFamilyException;
 import io.basaltdb.mapreduce.LocalFailures;
+import io.basaltdb.mapreduce.LocalMode;
 import io.basaltdb.mapreduce.TableMapReduceUtil;
 import java.io.IOException;
 import java.util.Collection;
@@ -17,6 +18,7 @@ import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.Counters;
 import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.TaskCompletionEvent;
 import picocli.CommandLine.Option;
 
@@ -51,6 +53,8 @@ abstract class BulkJob {
   final void run(String name, Configuration conf)
       throws IOException, InterruptedException, ClassNotFoundException {
     overrides.forEach(conf::set);
+    LocalMode.tune(conf);
+    LocalMode.setDefault(conf, MRJobConfig.TASK_PROGRESS_REPORT_INTERVAL, 500);
     try (Job job = Job.getInstance(conf, name);
         LocalFailures failures = LocalFailures.watch(job)) {
       job.setNumReduceTasks(0);
@@ -72,20 +76,24 @@ abstract class BulkJob {
   }
 
   private static void await(Job job) throws IOException, InterruptedException {
-    boolean local = job.getConfiguration().get("mapreduce.framework.name", "local").equals("local");
+    boolean local = LocalMode.isOn(job.getConfiguration());
     if (!local) {
       System.err.println(job.getJobID() + " runs at " + job.getTrackingURL());
     }
     long reportedNanos = System.nanoTime();
+    float progress = 0;
     while (!job.isComplete()) {
       Thread.sleep(local ? 20 : 500);
+      // Local mode claims that all is done whenever one task is, until another reports.
+      float claimed = job.mapProgress();
+      progress = local && claimed >= 1 ? progress : claimed;
       if (System.nanoTime() - reportedNanos > REPORT_NANOS) {
         reportedNanos = System.nanoTime();
         Counters counters = job.getCounters();
         System.err.printf(
             Locale.ROOT,
             "%3.0f%%  %,d rows%n",
-            100 * job.mapProgress(),
+            100 * progress,
             counters == null ? 0 : counters.findCounter(Count.ROWS).getValue());
       }
     }

@@ -5,9 +5,11 @@ import io.basaltdb.client.HColumnDescriptor;
 import io.basaltdb.client.HTableDescriptor;
 import io.basaltdb.client.Put;
 import io.basaltdb.mapreduce.LocalFailures;
+import io.basaltdb.mapreduce.LocalMode;
 import io.basaltdb.mapreduce.TableMapReduceUtil;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.util.List;
 import org.apache.commons.codec.binary.Base64OutputStream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.io.input.BOMInputStream;
@@ -15,6 +17,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.mapreduce.Counter;
+import org.apache.hadoop.mapreduce.InputSplit;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.Mapper;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
@@ -61,8 +64,13 @@ final class ImportTsv extends BulkJob {
     LineParser parser = new LineParser(conf);
     job.setInputFormatClass(DelimitedInputFormat.class);
     FileInputFormat.setInputPaths(job, new Path(input));
-    if (new DelimitedInputFormat().getSplits(job).isEmpty()) {
+    List<InputSplit> splits = new DelimitedInputFormat().getSplits(job);
+    if (splits.isEmpty()) {
       throw new FileNotFoundException("There are no files in " + input);
+    }
+    long bytes = splits.stream().mapToLong(split -> ((FileSplit) split).getLength()).sum();
+    if (conf.get(FileInputFormat.SPLIT_MAXSIZE) == null) {
+      LocalMode.setDefault(conf, FileInputFormat.SPLIT_MINSIZE, LocalMode.splitBytes(job, bytes));
     }
     job.setMapperClass(ParseLines.class);
     TableMapReduceUtil.addDependencyJarsForClasses(

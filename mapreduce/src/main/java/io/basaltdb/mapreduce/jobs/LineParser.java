@@ -13,8 +13,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
@@ -170,7 +172,7 @@ final class LineParser {
                   COLUMNS,
                   columns.length,
                   quote(line),
-                  fields.size() == 1 ? ". Is importtsv.separator right?" : ""));
+                  fields.size() == 1 ? separatorAdvice(fields.get(0)) : ""));
     }
     byte[] row = fields.get(rowField);
     if (row.length == 0 || row.length > HConstants.MAX_ROW_LENGTH) {
@@ -194,6 +196,16 @@ final class LineParser {
       }
     }
     return put;
+  }
+
+  /** Names a usual separator that would give the line the right number of fields. */
+  private String separatorAdvice(byte[] line) {
+    String text = new String(line, UTF_8);
+    return Stream.of(";", ",", "\t", "|")
+        .filter(other -> text.split(Pattern.quote(other), -1).length == columns.length)
+        .findFirst()
+        .map(other -> ". Try -Dimporttsv.separator='" + other.replace("\t", "\\t") + "'.")
+        .orElse(". Is importtsv.separator right?");
   }
 
   private static long millis(byte[] field, String what) throws BadLineException {
