@@ -82,6 +82,15 @@ public final class Bench implements Callable<Integer> {
   private @Nullable Path baseline;
 
   @Option(
+      names = "--report",
+      arity = "1..*",
+      paramLabel = "RUN",
+      showDefaultValue = Visibility.NEVER,
+      description =
+          "Run nothing: draw one report and chart from these runs' directories. Where two have a line, the later one counts.")
+  private List<Path> earlierRuns = new ArrayList<>();
+
+  @Option(
       names = "-D",
       paramLabel = "KEY=VALUE",
       showDefaultValue = Visibility.NEVER,
@@ -113,9 +122,12 @@ public final class Bench implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
+    if (!earlierRuns.isEmpty()) {
+      return print(reportOnEarlierRuns());
+    }
     Plan plan =
         new Plan(
-            List.copyOf(prefixes),
+            withWhatTheyNeed(prefixes),
             quick ? QUICK_ROWS : rows,
             duration(quick ? QUICK_SECONDS : seconds),
             duration(featureSeconds),
@@ -129,10 +141,40 @@ public final class Bench implements Callable<Integer> {
               : "--rows must be at least " + LEAST_ROWS + ".");
       return CommandLine.ExitCode.USAGE;
     }
-    Path directory =
-        Files.createTempDirectory(Files.createDirectories(work.toAbsolutePath()), "run-");
+    Path directory = newDirectory("run-");
     System.err.println("Logs, with each line's figures as they come, are under " + directory);
-    Report report = run(stages, new Turn.Setup(plan, directory, memoryMib, settings, profiler));
+    return print(run(stages, new Turn.Setup(plan, directory, memoryMib, settings, profiler)));
+  }
+
+  /** A paced line offers half the rate of a point line. */
+  private static List<String> withWhatTheyNeed(List<String> prefixes) {
+    List<String> all = new ArrayList<>(prefixes);
+    for (String paced : List.of("paced/get", "paced/get-under-writes", "paced/put")) {
+      if (prefixes.stream().anyMatch(paced::startsWith)) {
+        all.add(paced.endsWith("put") ? "point/put" : "point/get");
+      }
+    }
+    return List.copyOf(all);
+  }
+
+  private Report reportOnEarlierRuns() throws IOException {
+    Comparison all = Comparison.ofRuns(earlierRuns);
+    Path directory = newDirectory("report-");
+    System.err.println("The report and the chart are under " + directory);
+    draw(all, directory);
+    return new Report(all);
+  }
+
+  private Path newDirectory(String prefix) throws IOException {
+    return Files.createTempDirectory(Files.createDirectories(work.toAbsolutePath()), prefix);
+  }
+
+  private static void draw(Comparison comparison, Path directory) throws IOException {
+    Files.writeString(directory.resolve("report.md"), new Report(comparison).markdown());
+    Files.writeString(directory.resolve("chart.svg"), Chart.svg(comparison));
+  }
+
+  private static int print(Report report) {
     System.out.writeBytes(report.markdown().getBytes(UTF_8));
     System.out.flush();
     return report.hasFailures() ? 1 : 0;
@@ -151,9 +193,7 @@ public final class Bench implements Callable<Integer> {
         basalt.run(stage);
       }
       // An interrupted run keeps the stages that it finished.
-      var soFar = new Comparison(reference, basalt.outcomes());
-      Files.writeString(setup.directory().resolve("report.md"), new Report(soFar).markdown());
-      Files.writeString(setup.directory().resolve("chart.svg"), Chart.svg(soFar));
+      draw(new Comparison(reference, basalt.outcomes()), setup.directory());
     }
     return new Report(new Comparison(reference, basalt.outcomes()));
   }

@@ -72,6 +72,10 @@ enum Contender {
   /** Gives the log on HDFS the durability that HBase has by default: {@code hflush}. */
   abstract void flushLogWithoutForcing(Server server);
 
+  Path outcomesFile(Path run) {
+    return run.resolve(label() + ".outcomes");
+  }
+
   String label() {
     return name().toLowerCase(Locale.ROOT);
   }

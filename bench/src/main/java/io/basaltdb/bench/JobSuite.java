@@ -1,6 +1,5 @@
 package io.basaltdb.bench;
 
-import static io.basaltdb.bench.measure.Line.check;
 import static io.basaltdb.bench.measure.Line.expect;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
@@ -28,7 +27,6 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import javax.tools.ToolProvider;
 import org.apache.hadoop.hbase.HBaseConfiguration;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
@@ -46,9 +44,12 @@ import org.apache.hadoop.hbase.util.Bytes;
 public abstract class JobSuite implements Driver.Suite {
   private static final TableName TABLE = TableName.valueOf("customers");
   private static final String EXAMPLE = "io.basaltdb.examples.CustomersByCity";
-  private static final List<String> JVM_OPTIONS = List.of("-Xmx2g", "-XX:+UseParallelGC");
+  private static final List<String> JVM_OPTIONS =
+      List.of("-Xmx2g", "-XX:+UseParallelGC", "-XX:+UseTransparentHugePages");
   private static final int REGIONS = 8;
   private static final int CITIES = 1000;
+  private static final int CORES = Runtime.getRuntime().availableProcessors();
+  private static final int SPLITS_PER_CORE = 3;
 
   /** Basalt's commands, and the example as it is. */
   public static final class Own extends JobSuite {
@@ -62,12 +63,21 @@ public abstract class JobSuite implements Driver.Suite {
     }
 
     @Override
+    ProcessBuilder example(Path jar, String classPath, List<String> arguments) {
+      return tool(
+          "jar",
+          "",
+          classPath,
+          Stream.concat(Stream.of(jar.toString(), EXAMPLE), arguments.stream()).toList());
+    }
+
+    @Override
     String classPath(String own) {
       return own;
     }
 
     @Override
-    String example(String source) {
+    String adapt(String source) {
       return source;
     }
   }
@@ -78,6 +88,11 @@ public abstract class JobSuite implements Driver.Suite {
     ProcessBuilder tool(
         String command, String stockClass, String classPath, List<String> arguments) {
       return java(classPath, "org.apache.hadoop.hbase.mapreduce." + stockClass, arguments);
+    }
+
+    @Override
+    ProcessBuilder example(Path jar, String classPath, List<String> arguments) {
+      return java(jar + File.pathSeparator + classPath, EXAMPLE, arguments);
     }
 
     @Override
@@ -96,7 +111,7 @@ public abstract class JobSuite implements Driver.Suite {
     }
 
     @Override
-    String example(String source) {
+    String adapt(String source) {
       return source
           .replaceAll("import io\\.basaltdb\\..*;", "")
           .replaceFirst(
@@ -111,14 +126,16 @@ public abstract class JobSuite implements Driver.Suite {
   abstract ProcessBuilder tool(
       String command, String stockClass, String classPath, List<String> arguments);
 
+  abstract ProcessBuilder example(Path jar, String classPath, List<String> arguments);
+
   /** This side's libraries, given those of {@code basalt classpath mapreduce}. */
   abstract String classPath(String own);
 
-  abstract String example(String source);
+  abstract String adapt(String source);
 
   @Override
   public void run(Job job, Meter meter) throws Exception {
-    int rows = 2 * job.plan().rows();
+    int rows = rows(job);
     Path directory = Path.of(job.outputDirectory());
     String libraries =
         classPath(
@@ -126,7 +143,12 @@ public abstract class JobSuite implements Driver.Suite {
                     Basalt.command(List.of("classpath", "mapreduce")),
                     directory.resolve("jobs.classpath"))
                 .strip());
-    String withExample = compileExample(directory, libraries) + File.pathSeparator + libraries;
+    Path jar = buildExample(directory, libraries);
+    // Neither side is timed on its first use, which reads its jars or archives their classes.
+    ChildProcess.start(
+            tool("rowcounter", "RowCounter", libraries, List.of("--help")),
+            directory.resolve("first-use.log"))
+        .awaitExit();
     Path input = directory.resolve("customers.tsv");
     var conf = HBaseConfiguration.create();
     job.clientSettings().forEach(conf::set);
@@ -179,8 +201,7 @@ public abstract class JobSuite implements Driver.Suite {
         meter.measureOnce(
             "job/example",
             rows,
-            () ->
-                await(java(withExample, EXAMPLE, arguments(job)), directory.resolve("example.log")),
+            () -> await(example(jar, libraries, arguments(job)), directory.resolve("example.log")),
             () -> checkSummary(connection, rows));
       }
     } finally {
@@ -188,27 +209,14 @@ public abstract class JobSuite implements Driver.Suite {
     }
   }
 
-  private Path compileExample(Path directory, String libraries) throws IOException {
+  private Path buildExample(Path directory, String libraries) throws IOException {
     Path classes = Files.createDirectories(directory.resolve("example"));
     String source =
         Files.readString(
             Basalt.home().resolve("examples/src/main/java/" + EXAMPLE.replace('.', '/') + ".java"));
-    Path file = Files.writeString(classes.resolve("CustomersByCity.java"), example(source));
-    check(
-        ToolProvider.getSystemJavaCompiler()
-                .run(
-                    null,
-                    null,
-                    null,
-                    "-proc:none",
-                    "-cp",
-                    libraries,
-                    "-d",
-                    classes.toString(),
-                    file.toString())
-            == 0,
-        "the example to compile");
-    return classes;
+    Path file = Files.writeString(classes.resolve("CustomersByCity.java"), adapt(source));
+    Jvm.tool("javac", "-proc:none", "-cp", libraries, "-d", classes.toString(), file.toString());
+    return Jvm.jar(classes, directory.resolve("example.jar"));
   }
 
   /** The standard row, as text, and a city. */
@@ -235,17 +243,23 @@ public abstract class JobSuite implements Driver.Suite {
     expect(rows, customers, "customers");
   }
 
+  private static int rows(Job job) {
+    return 2 * job.plan().rows();
+  }
+
   private static List<String> arguments(Job job, String... last) {
     Map<String, String> settings = new HashMap<>(job.clientSettings());
     settings.put("hadoop.tmp.dir", job.outputDirectory() + "/hadoop");
     settings.put(
         "mapreduce.jobtracker.staging.root.dir", job.outputDirectory() + "/hadoop/staging");
+    settings.put("mapreduce.local.map.tasks.maximum", Integer.toString(CORES));
+    // What Basalt's jobs set for themselves in local mode, HBase's get too.
+    settings.put("io.file.buffer.size", "131072");
     settings.put(
-        "mapreduce.local.map.tasks.maximum",
-        Integer.toString(Runtime.getRuntime().availableProcessors()));
-    // By default Hadoop would notice a job's end up to five seconds late.
-    settings.put("mapreduce.client.completion.pollinterval", "50");
-    settings.put("mapreduce.client.progressmonitor.pollinterval", "50");
+        "mapreduce.input.fileinputformat.split.minsize",
+        Long.toString(Rows.liveBytes(rows(job)) / (SPLITS_PER_CORE * CORES)));
+    settings.put("mapreduce.client.completion.pollinterval", "20");
+    settings.put("mapreduce.client.progressmonitor.pollinterval", "20");
     List<String> arguments = new ArrayList<>();
     settings.forEach((key, value) -> arguments.add("-D" + key + "=" + value));
     arguments.addAll(List.of(last));

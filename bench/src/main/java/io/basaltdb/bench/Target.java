@@ -32,7 +32,7 @@ record Target(
           new Rule(
               "load/read-back|ycsb/e|(scan|filter|comparator|shape|large)/.*",
               timesHbase(SERVER_CPU, 0.5)),
-          new Rule("hdfs/single-put-fsync", timesHbase(RATE, 1)),
+          new Rule("single/put-fsync|hdfs/single-put-fsync", timesHbase(RATE, 1)),
           new Rule("single/get|small-cache/get|sustained/write|(hdfs|job)/.*", timesHbase(RATE, 2)),
           new Rule("paced/get-under-writes", timesHbase(P99, 1.0 / 3)),
           new Rule("scale/.*-x10", timesOwn(SERVER_CPU, 1.5, "scale/base")),

@@ -86,7 +86,7 @@ final class Turn {
     } finally {
       Directories.delete(server.dataDirectory());
     }
-    Driver.save(setup.directory().resolve(contender.label() + ".outcomes"), outcomes);
+    Driver.save(contender.outcomesFile(setup.directory()), outcomes);
   }
 
   private void timeStarts(Server server) {

@@ -1,5 +1,6 @@
 package io.basaltdb.bench.measure;
 
+import io.basaltdb.testkit.Basalt;
 import io.basaltdb.testkit.ChildProcess;
 import io.basaltdb.testkit.Jvm;
 import io.basaltdb.testkit.StockHBase;
@@ -36,6 +37,7 @@ public final class Driver {
       write(exchange, job);
       List<String> options = new ArrayList<>(JVM_OPTIONS);
       options.addAll(StockHBase.JVM_OPTIONS);
+      options.add("-Dbasalt.home=" + Basalt.home());
       List<String> arguments = List.of(suite.getName(), exchange.toString());
       var command = Jvm.command(options, classPath, Driver.class.getName(), arguments);
       ChildProcess.start(command, directory.resolve(suite.getSimpleName() + ".log"))
