@@ -29,6 +29,12 @@ enum Contender {
           // Keeps the data in the block cache across flushes and compactions.
           .set("hbase.rs.cacheblocksonwrite", true)
           .set("hbase.rs.cachecompactedblocksonwrite", true)
+          // Replaced files and logs would be kept for ten minutes: tens of GB under sustained
+          // writes.
+          .set("hbase.hfile.compaction.discharger.interval", CLEANING_MILLIS)
+          .set("hbase.master.cleaner.interval", CLEANING_MILLIS)
+          .set("hbase.master.hfilecleaner.ttl", CLEANING_MILLIS)
+          .set("hbase.master.logcleaner.ttl", CLEANING_MILLIS)
           // The tables are presplit: a split in mid-run would only slow HBase down.
           .set(
               "hbase.regionserver.region.split.policy",
@@ -64,6 +70,8 @@ enum Contender {
       server.set("hbase.wal.hsync", false);
     }
   };
+
+  private static final int CLEANING_MILLIS = 15_000;
 
   abstract Server server(Path directory, int memoryMib);
 

@@ -49,7 +49,7 @@ public abstract class JobSuite implements Driver.Suite {
   private static final int REGIONS = 8;
   private static final int CITIES = 1000;
   private static final int CORES = Runtime.getRuntime().availableProcessors();
-  private static final int SPLITS_PER_CORE = 3;
+  private static final long SPLITS_PER_CORE = 3;
 
   /** Basalt's commands, and the example as it is. */
   public static final class Own extends JobSuite {
