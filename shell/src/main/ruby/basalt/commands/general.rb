@@ -24,6 +24,10 @@ module Basalt
     def version = puts("Basalt #{Java::IoBasaltdbShell::Shell.version}")
 
     def whoami
+      tls = Java::IoBasaltdbProto::Tls.for_client { |key| @settings[key] }.or_else(nil)
+      certificate = tls&.own_certificates&.first
+      return puts("#{certificate.getSubjectX500Principal.get_name} (auth:TLS)") if certificate
+
       require 'etc'
       groups = [Process.gid, *Process.groups].uniq.map do |id|
         Etc.getgrgid(id).name

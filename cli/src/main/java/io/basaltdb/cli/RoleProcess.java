@@ -77,7 +77,9 @@ final class RoleProcess {
   }
 
   String describe() {
-    return "%-15s %-16s pid %-7d log %s".formatted(name, address.join(), process.pid(), log);
+    String[] own = address.join().split(" ", 2);
+    return "%-15s %-16s pid %-7d log %s%s"
+        .formatted(name, own[0], process.pid(), log, own.length > 1 ? "  " + own[1] : "");
   }
 
   void onExit(Consumer<String> report) {

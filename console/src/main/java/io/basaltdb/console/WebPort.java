@@ -1,5 +1,7 @@
 package io.basaltdb.console;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import io.basaltdb.server.Settings;
 import io.basaltdb.server.StartException;
 import io.basaltdb.server.security.ServerTls;
@@ -32,6 +34,8 @@ public final class WebPort implements AutoCloseable {
   private static final int OFF = -1;
   private static final int MAX_CONNECTIONS = 64;
   private static final int THREADS = 4;
+  private static final String NEEDS_TLS =
+      "HTTP/1.1 400 Bad Request\r\nContent-Type: text/plain\r\nConnection: close\r\n\r\nThis port needs https.\n";
 
   /** Which server's port it is, as its settings name it. */
   public enum Role {
@@ -158,7 +162,7 @@ public final class WebPort implements AutoCloseable {
         return;
       }
       channel.closeFuture().addListener(closed -> connections.release());
-      tls.ifPresent(on -> on.secure(channel));
+      tls.ifPresent(on -> on.secure(channel, NEEDS_TLS.getBytes(US_ASCII)));
       Exchange.begin(channel, hostCheck, Objects.requireNonNull(routes), pool);
     }
   }

@@ -28,11 +28,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import javax.net.SocketFactory;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hbase.DoNotRetryIOException;
 import org.apache.hadoop.hbase.NamespaceDescriptor;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Admin;
@@ -320,9 +320,7 @@ class SecurityTest {
     SSLContext forged = context(new Certificates(directory.resolve("forged")), "server");
     SSLContext anonymous = SSLContext.getInstance("TLS");
     anonymous.init(null, trust().getTrustManagers(), null);
-    for (var sockets :
-        List.of(
-            SocketFactory.getDefault(), forged.getSocketFactory(), anonymous.getSocketFactory())) {
+    for (var sockets : List.of(forged.getSocketFactory(), anonymous.getSocketFactory())) {
       assertThatThrownBy(
               () ->
                   RawCaller.call(
@@ -337,6 +335,22 @@ class SecurityTest {
       assertThatThrownBy(() -> web(stranger, true).get("/health"))
           .isInstanceOf(UncheckedIOException.class);
     }
+  }
+
+  @Test
+  void aClientWithoutTlsIsToldSo() throws IOException {
+    try (Connection plain = Stock.connect(server)) {
+      assertThatThrownBy(() -> plain.getTable(TableName.META_TABLE_NAME).get(new Get(ROW)))
+          .isInstanceOf(DoNotRetryIOException.class)
+          .hasStackTraceContaining("This server needs TLS");
+    }
+    var page =
+        new Web(
+                HttpClient.newHttpClient(),
+                "http://127.0.0.1:" + server.settings().get(Web.MASTER_PORT))
+            .get("/health");
+    assertThat(page.statusCode()).isEqualTo(400);
+    assertThat(page.body()).contains("needs https");
   }
 
   @Test

@@ -44,7 +44,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
   private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
 
   /** The call id of an answer that concerns the whole connection. */
-  private static final int NO_CALL = -1;
+  static final int NO_CALL = -1;
 
   private static final int MAX_OPEN_CALLS = 4096;
   private static final int STALL_SECONDS = 60;
@@ -138,7 +138,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
   @Override
   public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
     if (cause.getCause() instanceof SSLException refusal) {
-      // Its text for a client without TLS goes on with a dump of all that the client sent.
+      // Its text for what is not TLS goes on with a dump of all that the client sent.
       String reason =
           refusal instanceof NotSslRecordException ? "it does not use TLS" : refusal.getMessage();
       LOG.warn("Closing the connection from {}: {}", channel.remoteAddress(), reason);

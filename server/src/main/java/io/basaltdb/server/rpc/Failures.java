@@ -4,8 +4,10 @@ import io.basaltdb.proto.CallException;
 import io.basaltdb.proto.ErrorKind;
 import io.basaltdb.proto.wire.RpcWire.ExceptionResponse;
 import io.basaltdb.proto.wire.RpcWire.ResponseHeader;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletionException;
@@ -44,6 +46,17 @@ public final class Failures {
     }
     LOG.error("A call failed on a bug in the server", failure);
     return new CallException(ErrorKind.DO_NOT_RETRY, "Internal error: " + failure, failure);
+  }
+
+  /** A whole frame that fails every call of a connection, for good. */
+  static byte[] refusal(String reason) throws IOException {
+    ByteArrayOutputStream body = new ByteArrayOutputStream();
+    header(Connection.NO_CALL, new CallException(ErrorKind.FATAL_CONNECTION, reason))
+        .writeDelimitedTo(body);
+    return ByteBuffer.allocate(Integer.BYTES + body.size())
+        .putInt(body.size())
+        .put(body.toByteArray())
+        .array();
   }
 
   static ResponseHeader header(int callId, Throwable failure) {

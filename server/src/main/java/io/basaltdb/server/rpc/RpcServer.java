@@ -1,5 +1,6 @@
 package io.basaltdb.server.rpc;
 
+import io.basaltdb.proto.Tls;
 import io.basaltdb.server.Settings;
 import io.basaltdb.server.StartException;
 import io.basaltdb.server.security.ServerTls;
@@ -78,6 +79,10 @@ public final class RpcServer implements AutoCloseable {
   }
 
   private static RpcServer bind(RpcOptions options, Optional<ServerTls> tls) throws IOException {
+    byte[] needsTls =
+        Failures.refusal(
+            "This server needs TLS. Set %s=true and the hbase.rpc.tls stores."
+                .formatted(Tls.CLIENT_ENABLED));
     boolean epoll = Epoll.isAvailable();
     EventLoopGroup loops =
         new MultiThreadIoEventLoopGroup(
@@ -102,7 +107,7 @@ public final class RpcServer implements AutoCloseable {
                 new ChannelInitializer<SocketChannel>() {
                   @Override
                   protected void initChannel(SocketChannel channel) {
-                    tls.ifPresent(on -> on.secure(channel));
+                    tls.ifPresent(on -> on.secure(channel, needsTls));
                     channel.pipeline().addLast(new Connection(channel, endpoints, budget, options));
                   }
                 })

@@ -3,11 +3,8 @@ package io.basaltdb.server.security;
 import io.basaltdb.proto.Tls;
 import io.basaltdb.server.Settings;
 import io.basaltdb.server.StartException;
-import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.socket.SocketChannel;
-import io.netty.handler.codec.ByteToMessageDecoder;
 import io.netty.handler.ssl.SslHandler;
 import java.io.IOException;
 import java.security.Principal;
@@ -74,16 +71,19 @@ public final class ServerTls {
     return tls;
   }
 
-  /** Puts TLS under whatever is added to the channel's pipeline next. */
-  public void secure(SocketChannel channel) {
+  /**
+   * Puts TLS under whatever is added to the channel's pipeline next.
+   *
+   * @param refusal tells a client without TLS, in the port's own protocol, why it is turned away
+   */
+  public void secure(SocketChannel channel, byte[] refusal) {
     SSLEngine engine = tls.serverEngine(channel.remoteAddress(), verifyClientAddress);
     if (clientAuth.equals("need")) {
       engine.setNeedClientAuth(true);
     } else {
       engine.setWantClientAuth(clientAuth.equals("want"));
     }
-    SslHandler handler = new SslHandler(engine);
-    channel.pipeline().addLast(plaintextToo ? new IfSpoken(handler) : handler);
+    channel.pipeline().addLast(new TlsGate(new SslHandler(engine), plaintextToo, refusal));
   }
 
   /** The name in the peer's certificate; empty if it has shown none. */
@@ -114,25 +114,5 @@ public final class ServerTls {
 
   private static String clientAuth(Settings settings) {
     return settings.getChoice(CLIENT_AUTH, "need", List.of("need", "want", "none"));
-  }
-
-  /** Gives way to TLS or to nothing, by the first byte, which for a handshake is no letter. */
-  private static final class IfSpoken extends ByteToMessageDecoder {
-    private static final byte HANDSHAKE = 22;
-
-    private final SslHandler handler;
-
-    IfSpoken(SslHandler handler) {
-      this.handler = handler;
-    }
-
-    @Override
-    protected void decode(ChannelHandlerContext context, ByteBuf input, List<Object> output) {
-      if (input.getByte(input.readerIndex()) == HANDSHAKE) {
-        context.pipeline().replace(this, null, handler);
-      } else {
-        context.pipeline().remove(this);
-      }
-    }
   }
 }
