@@ -4,8 +4,12 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.Objects;
 
-/** Reads what a {@link ByteSink} wrote. Checksums below it have already vouched for the bytes. */
+/**
+ * Reads what a {@link ByteSink} wrote. Checksums below it have already vouched for the bytes, so a
+ * length that does not fit is only an {@link IndexOutOfBoundsException}.
+ */
 final class ByteSource {
   static final VarHandle INT =
       MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
@@ -36,7 +40,7 @@ final class ByteSource {
 
   /** Steps over this many bytes and returns the offset of the first. */
   int skip(int count) {
-    int start = position;
+    int start = Objects.checkFromIndexSize(position, count, end);
     position += count;
     return start;
   }

@@ -1,6 +1,7 @@
 package io.basaltdb.store;
 
 import io.basaltdb.proto.CellView;
+import io.basaltdb.wal.DamagedDataException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -100,7 +101,14 @@ public final class Edit {
   }
 
   static Edit decode(byte[] record) throws IOException {
-    ByteSource in = new ByteSource(record);
+    try {
+      return read(new ByteSource(record));
+    } catch (IndexOutOfBoundsException e) {
+      throw new DamagedDataException("A log record ends in mid-field: " + e.getMessage());
+    }
+  }
+
+  private static Edit read(ByteSource in) throws IOException {
     int version = in.getByte();
     if (version != VERSION) {
       throw new IOException(

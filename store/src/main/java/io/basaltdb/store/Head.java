@@ -5,6 +5,7 @@ import io.basaltdb.proto.ErrorKind;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The value under a row's key in one family: runs of sorted cells, oldest run first. */
@@ -115,6 +116,7 @@ final class Head {
 
   private int end(int run) {
     int body = run + RowFormat.RUN_HEADER_BYTES;
-    return body + (int) ByteSource.INT.get(array, body - Integer.BYTES);
+    int bytes = (int) ByteSource.INT.get(array, body - Integer.BYTES);
+    return Objects.checkFromIndexSize(body, bytes, length) + bytes;
   }
 }

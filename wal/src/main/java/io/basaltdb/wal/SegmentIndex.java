@@ -95,10 +95,15 @@ final class SegmentIndex {
       ByteBuffer records = in.at(start, length);
       int base = records.position();
       for (int at = 0; at < length; ) {
+        int room = length - at - LogFormat.RECORD_HEADER_BYTES;
+        int recordBytes = room < 0 ? -1 : records.getInt(base + at + 16);
+        if (recordBytes < 0 || recordBytes > room) {
+          throw damaged(start + at, "a record does not fit its group");
+        }
         byEpoch
             .computeIfAbsent(records.getLong(base + at), epoch -> new Offsets())
             .add(start + at, records.getLong(base + at + 8));
-        at += LogFormat.RECORD_HEADER_BYTES + records.getInt(base + at + 16);
+        at += LogFormat.RECORD_HEADER_BYTES + recordBytes;
       }
       offset = start + LogFormat.aligned(length);
     }
