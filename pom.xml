@@ -27,6 +27,7 @@
     <module>examples</module>
     <module>mapreduce-tests</module>
     <module>acceptance</module>
+    <module>fuzz</module>
     <module>bench</module>
   </modules>
 
