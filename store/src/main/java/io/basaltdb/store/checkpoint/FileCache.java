@@ -60,22 +60,25 @@ public final class FileCache {
   public void load(Descriptor descriptor, Path target) throws IOException {
     Files.createDirectories(target);
     boolean suspect = Files.exists(suspicion(descriptor.regionId()));
-    for (RootFile file : descriptor.files()) {
-      Path link = target.resolve(file.localName());
-      if (linksToRoot) {
-        linkFromRoot(file, link, suspect);
-      } else {
-        use(
-            file,
-            (entry, copy) -> {
-              if (suspect) {
-                entry.trusted = false;
-              }
-              fetch(file, entry, copy);
-              LocalFiles.linkOrCopy(copy, link);
-            });
-      }
-    }
+    Transfers.forEach(
+        root,
+        descriptor.files(),
+        file -> {
+          Path link = target.resolve(file.localName());
+          if (linksToRoot) {
+            linkFromRoot(file, link, suspect);
+          } else {
+            use(
+                file,
+                (entry, copy) -> {
+                  if (suspect) {
+                    entry.trusted = false;
+                  }
+                  fetch(file, entry, copy);
+                  LocalFiles.linkOrCopy(copy, link);
+                });
+          }
+        });
     Files.write(target.resolve(descriptor.manifestName()), descriptor.manifest().toByteArray());
     Files.writeString(target.resolve("CURRENT"), descriptor.manifestName() + "\n");
     Files.deleteIfExists(suspicion(descriptor.regionId()));

@@ -13,10 +13,10 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Publishes one region's checkpoints for one epoch: new files first, then the descriptor.
@@ -30,7 +30,7 @@ public final class Publisher {
   private final FileCache cache;
 
   /** By local name, which RocksDB never uses twice. */
-  private final Map<String, RootFile> stored = new HashMap<>();
+  private final Map<String, RootFile> stored = new ConcurrentHashMap<>();
 
   private long sequence;
   private long deletedThrough;
@@ -75,16 +75,20 @@ public final class Publisher {
 
   private Descriptor store(RegionInfo region, LiveFiles live, Optional<String> log)
       throws IOException {
-    List<RootFile> files = new ArrayList<>();
+    List<String> tables = new ArrayList<>();
     LiveFiles.File manifest = null;
     for (LiveFiles.File file : live.files()) {
       if (file.name().startsWith("MANIFEST-")) {
         manifest = file;
       } else {
-        RootFile known = stored.get(file.name());
-        files.add(known != null ? known : upload(live.directory().resolve(file.name()), file));
+        tables.add(file.name());
       }
     }
+    Transfers.forEach(
+        root,
+        tables.stream().filter(name -> !stored.containsKey(name)).toList(),
+        name -> upload(live.directory().resolve(name), name));
+    List<RootFile> files = tables.stream().map(stored::get).toList();
     requireNonNull(manifest, "RocksDB listed no MANIFEST");
     try (InputStream in = Files.newInputStream(live.directory().resolve(manifest.name()))) {
       return new Descriptor(
@@ -101,19 +105,18 @@ public final class Publisher {
     }
   }
 
-  private RootFile upload(Path local, LiveFiles.File file) throws IOException {
+  private void upload(Path local, String name) throws IOException {
     RootFile uploaded =
         new RootFile(
             directory.regionId(),
             directory.epoch(),
             sequence,
-            file.name(),
+            name,
             Files.size(local),
             RootFile.checksum(local));
     root.upload(local, uploaded.path());
-    stored.put(file.name(), uploaded);
+    stored.put(name, uploaded);
     cache.keep(uploaded, local);
-    return uploaded;
   }
 
   private void checkNotFenced() throws IOException {
