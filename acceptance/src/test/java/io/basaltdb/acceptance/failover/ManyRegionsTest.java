@@ -27,25 +27,30 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** One server with a thousand regions takes several times its memory budget, and a crash. */
+/** One server with a thousand regions takes more than its cache and memstores hold, and a crash. */
 @Tag("long")
 @Timeout(value = 30, unit = TimeUnit.MINUTES)
 final class ManyRegionsTest {
   private static final int REGIONS = 1000;
   private static final int ROWS = 1_000_000;
-  private static final long BUDGET_MIB = 512;
+  private static final long BUDGET_MIB = 1024;
   private static final long HEAP_MIB = 512;
 
-  /** The JVM's code, stacks and direct buffers, and what the allocator has not given back. */
-  private static final long OVERHEAD_MIB = 512;
+  /** The JVM's code, stacks, buffers and tables for the collector, and the libraries. */
+  private static final long OVERHEAD_MIB = 200;
 
   @Test
   void staysWithinItsMemoryBudget(@TempDir Path directory) throws Exception {
     try (Server server = Basalt.standalone(directory)) {
-      server.set("basalt.memory", BUDGET_MIB + "m").jvmOptions(List.of("-Xmx" + HEAP_MIB + "m"));
+      // All of the heap is resident from the start, so that an idle part hides nothing.
+      server
+          .set("basalt.memory", BUDGET_MIB + "m")
+          .jvmOptions(
+              List.of("-Xms" + HEAP_MIB + "m", "-Xmx" + HEAP_MIB + "m", "-XX:+AlwaysPreTouch"));
       TableName name;
       long start;
       try (Connection connection = Stock.connect(server.start())) {
+        report("to come", System.nanoTime(), server);
         String[] splits =
             IntStream.range(1, REGIONS).mapToObj(i -> "" + (REGIONS + i)).toArray(String[]::new);
         start = System.nanoTime();

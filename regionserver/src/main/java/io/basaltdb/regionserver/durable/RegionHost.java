@@ -52,6 +52,7 @@ public final class RegionHost implements AutoCloseable {
   private final Checkpoints checkpoints;
   private final FileCache cache;
   private final FreeSpace space;
+  private final StoreResources resources;
   private final WorkingCopies copies;
   private final DeadLogs deadLogs;
   private final Restorer restorer;
@@ -61,6 +62,9 @@ public final class RegionHost implements AutoCloseable {
   private final List<ExecutorService> pools = new ArrayList<>();
   private final Set<DurableRegion> regions = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean abandoned = new AtomicBoolean();
+
+  /** Only {@link #tidy} uses it. */
+  private boolean overheadFits = true;
 
   private RegionHost(
       HostOptions options,
@@ -77,8 +81,8 @@ public final class RegionHost implements AutoCloseable {
     this.cache = new FileCache(root, localDir.resolve("cache"));
     this.log = HLog.create(root, logName, options.log(), fatal::accept);
     log.announceThrough(AnswerBurst::run);
-    this.copies =
-        new WorkingCopies(work, new StoreResources(options.limits(), options.blockCacheBytes()));
+    this.resources = new StoreResources(options.limits(), options.blockCacheBytes());
+    this.copies = new WorkingCopies(work, resources);
     this.deadLogs = new DeadLogs(root, work);
     this.restorer = new Restorer(root, cache, deadLogs, copies, logName);
     this.space = new FreeSpace(localDir, root);
@@ -263,7 +267,26 @@ public final class RegionHost implements AutoCloseable {
     }
   }
 
+  /** Open regions cost memory of their own, which comes out of the block cache's share. */
+  private void chargeOverhead() throws IOException {
+    long bytes = 0;
+    for (DurableRegion region : regions) {
+      int families = region.spec().schema().table().families().size();
+      bytes += StoreResources.overheadBytes(families, region.checkpoint().files().size());
+    }
+    boolean fits = resources.makeRoomFor(bytes);
+    if (overheadFits && !fits) {
+      LOG.warn(
+          "{} open regions need {} MiB, more than the block cache can give up, so the server will"
+              + " exceed its memory budget. Raise basalt.memory, or add servers.",
+          regions.size(),
+          bytes >> 20);
+    }
+    overheadFits = fits;
+  }
+
   private void tidy() throws IOException {
+    chargeOverhead();
     deadLogs.evict(DEAD_LOG_IDLE);
     if (cache.holdsCopies()) {
       regions.forEach(region -> cache.touch(region.checkpoint()));
