@@ -190,7 +190,15 @@ public final class DurableRegion {
   void flushMemstore() throws IOException {
     space.requireForFlush(region.store().memstoreBytes());
     Flushed upTo = now();
-    region.store().flush();
+    try {
+      region.store().flush();
+    } catch (DamagedDataException e) {
+      // A compaction has met damage. The store will refuse every flush, and so could never close.
+      if (published != null) {
+        fatal.accept(e);
+      }
+      throw e;
+    }
     flushed = upTo;
   }
 

@@ -93,6 +93,34 @@ final class DamageTest {
     assertThat(hosts.fatal).isEmpty();
   }
 
+  /** RocksDB then refuses every write and flush, so the region could never close. */
+  @Test
+  void aCompactionThatMeetsDamageLosesNothingThoughNoWriteFollows() throws Exception {
+    DurableRegion region = hosts.start(remote(), Map.of()).open(spec(1, 2));
+    flip(copyOn("server2"), largest.length() / 2);
+    List<String> written = new ArrayList<>(expected);
+    region.region().store().holdCompactions(true);
+    for (int i = 0; i < 8; i++) {
+      // Within the damaged file's rows, and with enough beside it for a compaction to take all.
+      put(region, "row1+" + i, new byte[ROWS * 1000]);
+      written.add("row1+" + i);
+      region.flush();
+    }
+    region.region().store().holdCompactions(false);
+    assertThatThrownBy(
+            () -> {
+              while (true) {
+                region.flush();
+                Thread.sleep(10);
+              }
+            })
+        .isInstanceOf(DamagedDataException.class);
+    assertThat(hosts.fatal).first().isInstanceOf(DamagedDataException.class);
+
+    assertThat(rows(hosts.start(remote(), Map.of()).open(spec(1, 3))))
+        .containsExactlyInAnyOrderElementsOf(written);
+  }
+
   @Test
   void aStandbyCopyThatRotsIsFetchedAgainByTheOpen() throws Exception {
     RegionHost standby = hosts.start(remote(), Map.of());
