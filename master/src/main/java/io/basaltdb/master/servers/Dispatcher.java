@@ -110,10 +110,7 @@ public final class Dispatcher {
                 region,
                 region.status().getUnclean() ? servers.leaseLeftMillis() : 0);
         case PREPARE -> prepare(owner, region).handle((done, failure) -> Optional.empty());
-        case CLOSE ->
-            owner
-                .closeRegion(region, command.table().online() && leavingFor(region).isEmpty())
-                .thenApply(done -> Optional.empty());
+        case CLOSE -> owner.closeRegion(region).thenApply(done -> Optional.empty());
         case FLUSH -> owner.checkpoint(region, false).thenApply(done -> Optional.empty());
       };
     } catch (CallException serverGone) {

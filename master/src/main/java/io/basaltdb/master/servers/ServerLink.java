@@ -80,12 +80,9 @@ public final class ServerLink implements AutoCloseable {
         .thenApply(reply -> Optional.of(reply.getFailure()).filter(text -> reply.hasFailure()));
   }
 
-  public CompletableFuture<Done> closeRegion(RegionEntry region, boolean keepFiles) {
+  public CompletableFuture<Done> closeRegion(RegionEntry region) {
     CloseRequest.Builder request =
-        CloseRequest.newBuilder()
-            .setAuthority(authority)
-            .setAssignment(assignment(region))
-            .setKeepFiles(keepFiles);
+        CloseRequest.newBuilder().setAuthority(authority).setAssignment(assignment(region));
     if (!region.merging()) {
       region.destination().ifPresent(server -> request.setDestination(server.toWire()));
     }
