@@ -21,6 +21,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import javax.net.ssl.SSLException;
@@ -47,12 +48,12 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
   static final int NO_CALL = -1;
 
   private static final int MAX_OPEN_CALLS = 4096;
-  private static final int STALL_SECONDS = 60;
 
   private final SocketChannel channel;
   private final Map<String, Endpoint> endpoints;
   private final RequestBudget budget;
-  private final int maxRequestBytes;
+  private final Semaphore lobby;
+  private final RpcOptions options;
   private final FrameReader reader;
   private final Outbox outbox;
   private final List<Runnable> afterBurst = new ArrayList<>();
@@ -66,6 +67,10 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
   private @Nullable Peer peer;
   private @Nullable Future<?> stallCheck;
   private volatile String user = "";
+
+  /** Where it is counted: in the lobby until its first call, and then at its service. */
+  private @Nullable Semaphore seat;
+
   private int openCalls;
   private boolean inBurst;
   private boolean ending;
@@ -76,22 +81,28 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
       SocketChannel channel,
       Map<String, Endpoint> endpoints,
       RequestBudget budget,
+      Semaphore lobby,
       RpcOptions options) {
     this.channel = channel;
     this.endpoints = endpoints;
     this.budget = budget;
-    this.maxRequestBytes = options.maxRequestBytes();
-    this.reader = new FrameReader(this, budget, maxRequestBytes);
+    this.lobby = lobby;
+    this.options = options;
+    this.reader = new FrameReader(this, budget, options.maxRequestBytes());
     this.outbox = new Outbox(channel);
   }
 
   @Override
   public void channelActive(ChannelHandlerContext context) {
+    if (!sitAt(lobby)) {
+      channel.close();
+      return;
+    }
+    long millis = options.stallLimit().toMillis();
     stallCheck =
         channel
             .eventLoop()
-            .scheduleWithFixedDelay(
-                this::closeIfStalled, STALL_SECONDS, STALL_SECONDS, TimeUnit.SECONDS);
+            .scheduleWithFixedDelay(this::closeIfStalled, millis, millis, TimeUnit.MILLISECONDS);
   }
 
   @Override
@@ -129,6 +140,9 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
   public void channelInactive(ChannelHandlerContext context) {
     if (stallCheck != null) {
       stallCheck.cancel(false);
+    }
+    if (seat != null) {
+      seat.release();
     }
     reader.stop();
     endBurst();
@@ -188,8 +202,12 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
         RequestHeader header =
             input.readMessage(RequestHeader.parser(), ExtensionRegistryLite.getEmptyRegistry());
         int bodyBytes = header.getRequestParam() ? input.readRawVarint32() : 0;
-        started = true;
-        start(peer, header, frame, input.getTotalBytesRead(), bodyBytes);
+        if (seat == peer.endpoint().seats() || sitAt(peer.endpoint().seats())) {
+          started = true;
+          start(peer, header, frame, input.getTotalBytesRead(), bodyBytes);
+        } else {
+          turnAway(header.getCallId());
+        }
       }
     } catch (InvalidProtocolBufferException e) {
       throw new CallException(
@@ -209,6 +227,26 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
     }
   }
 
+  private boolean sitAt(Semaphore seats) {
+    if (!seats.tryAcquire()) {
+      return false;
+    }
+    if (seat != null) {
+      seat.release();
+    }
+    seat = seats;
+    return true;
+  }
+
+  /** In answer to a call, since clients then back off, and can tell their user why. */
+  private void turnAway(int callId) {
+    String reason =
+        "The server has %d connections, which is its limit (%s). Share connections, or close them."
+            .formatted(options.maxConnections(), RpcOptions.MAX_CONNECTIONS_KEY);
+    refused(callId, new CallException(ErrorKind.CALL_QUEUE_TOO_BIG, reason));
+    end();
+  }
+
   private void start(Peer from, RequestHeader header, byte[] frame, int bodyOffset, int bodyBytes) {
     openCalls++;
     new RpcCall(this, from, header, frame).start(header.getMethodName(), bodyOffset, bodyBytes);
@@ -219,7 +257,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
   }
 
   int maxRequestBytes() {
-    return maxRequestBytes;
+    return options.maxRequestBytes();
   }
 
   SocketChannel channel() {

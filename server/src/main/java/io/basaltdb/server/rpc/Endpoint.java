@@ -2,11 +2,12 @@ package io.basaltdb.server.rpc;
 
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
-/** A registered service and the bounded pool for whatever of it may wait or run long. */
-record Endpoint(RpcService service, ThreadPoolExecutor pool) {
+/** A registered service, its bounded pool for what may wait or run long, and its free seats. */
+record Endpoint(RpcService service, ThreadPoolExecutor pool, Semaphore seats) {
   private static final int QUEUED_CALLS_PER_HANDLER = 256;
 
   static Endpoint start(RpcService service, RpcOptions options) {
@@ -19,6 +20,6 @@ record Endpoint(RpcService service, ThreadPoolExecutor pool) {
             new LinkedBlockingQueue<>(options.handlerCount() * QUEUED_CALLS_PER_HANDLER),
             new DefaultThreadFactory(options.name() + "-" + service.name(), true));
     pool.allowCoreThreadTimeOut(true);
-    return new Endpoint(service, pool);
+    return new Endpoint(service, pool, new Semaphore(options.maxConnections()));
   }
 }

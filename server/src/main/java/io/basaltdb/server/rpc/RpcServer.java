@@ -28,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 
 /** Speaks HBase's RPC protocol on one port, for any number of services. */
@@ -91,6 +92,7 @@ public final class RpcServer implements AutoCloseable {
             epoll ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
     Map<String, Endpoint> endpoints = new ConcurrentHashMap<>();
     RequestBudget budget = new RequestBudget(options.maxQueuedBytes());
+    Semaphore lobby = new Semaphore(options.maxConnections());
     ChannelFuture bound =
         new ServerBootstrap()
             .group(loops)
@@ -108,7 +110,9 @@ public final class RpcServer implements AutoCloseable {
                   @Override
                   protected void initChannel(SocketChannel channel) {
                     tls.ifPresent(on -> on.secure(channel, needsTls));
-                    channel.pipeline().addLast(new Connection(channel, endpoints, budget, options));
+                    channel
+                        .pipeline()
+                        .addLast(new Connection(channel, endpoints, budget, lobby, options));
                   }
                 })
             .bind(options.address())

@@ -14,11 +14,15 @@ import io.basaltdb.proto.wire.RpcWire.CellBlockMeta;
 import io.basaltdb.proto.wire.RpcWire.ConnectionHeader;
 import io.basaltdb.server.rpc.RawClient.Reply;
 import java.io.ByteArrayOutputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.SocketException;
 import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -27,6 +31,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -45,9 +50,21 @@ class RpcServerTest {
 
   @BeforeEach
   void start() throws IOException {
+    start(100, Duration.ofMinutes(1));
+  }
+
+  private void start(int maxConnections, Duration stallLimit) throws IOException {
     InetSocketAddress anyPort = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
     server =
-        RpcServer.bind(new RpcOptions("test", anyPort, 1, MAX_REQUEST_BYTES, MAX_QUEUED_BYTES));
+        RpcServer.bind(
+            new RpcOptions(
+                "test",
+                anyPort,
+                1,
+                MAX_REQUEST_BYTES,
+                MAX_QUEUED_BYTES,
+                maxConnections,
+                stallLimit));
     server.register(
         new RpcService("Test")
             .quick("Echo", BytesValue.parser(), request -> request)
@@ -179,12 +196,87 @@ class RpcServerTest {
       assertEchoed(quitter.send(burst.toByteArray()).reply(), 0, SMALL);
       assertFailed(client.call(2, "Echo", large).reply(), 2, ErrorKind.CALL_QUEUE_TOO_BIG, "room");
     }
-    try (RawClient client = RawClient.connect(server, "Test")) {
+    awaitEcho(large);
+  }
+
+  @Test
+  void turnsAwayAConnectionTooManyByNameButNotThoseOfOtherServices() throws IOException {
+    server.close();
+    start(2, Duration.ofMinutes(1));
+    try (RawClient first = RawClient.connect(server, "Test");
+        RawClient second = RawClient.connect(server, "Test")) {
+      assertEchoed(first.call(1, "Echo", SMALL).reply(), 1, SMALL);
+      assertEchoed(second.call(1, "Echo", SMALL).reply(), 1, SMALL);
+      try (RawClient third = RawClient.connect(server, "Test");
+          RawClient other = RawClient.connect(server, ClientMetaService.NAME)) {
+        Reply refusal = third.call(1, "Echo", SMALL).reply();
+        assertFailed(refusal, 1, ErrorKind.CALL_QUEUE_TOO_BIG, "basalt.rpc.max.connections");
+        assertThat(third.closedByServer()).isTrue();
+        other.call(1, ClientMetaService.GET_CLUSTER_ID, BytesValue.getDefaultInstance());
+        assertThat(other.reply().exceptionText()).isEmpty();
+      }
+    }
+    awaitEcho(SMALL);
+  }
+
+  @Test
+  void boundsTheConnectionsThatMakeNoCall() throws IOException {
+    server.close();
+    start(1, Duration.ofHours(1));
+    try (RawClient first = new RawClient(server)) {
+      assertFailed(first.send("Securi").reply(), -1, ErrorKind.SECURITY_NOT_ENABLED, "security");
+      try (RawClient second = new RawClient(server)) {
+        assertThat(second.closedByServer()).isTrue();
+      }
+    }
+    awaitEcho(SMALL);
+  }
+
+  @Test
+  void dropsClientsThatStallAndFreesWhatTheyHeld() throws IOException {
+    server.close();
+    start(1, Duration.ofMillis(200));
+    BytesValue large = bytes(MAX_QUEUED_BYTES * 2 / 3);
+    try (RawClient silent = new RawClient(server)) {
+      assertThat(silent.closedByServer()).isTrue();
+    }
+    awaitEcho(SMALL);
+    try (RawClient halfway = awaitSeat()) {
+      halfway.send(Arrays.copyOf(RawClient.frame(RawClient.header(1, "Echo"), large), 100));
+      assertThat(halfway.closedByServer()).isTrue();
+    }
+    try (RawClient deaf = awaitSeat()) {
+      for (int id = 0; id < 100; id++) {
+        deaf.call(id, "Make", Int32Value.of(1 << 20));
+      }
+      // It needs the one seat, and the memory that the unfinished request had.
+      awaitEcho(large);
+    }
+  }
+
+  private void awaitEcho(BytesValue body) throws IOException {
+    try (RawClient client = awaitSeat()) {
       Reply reply;
       do {
-        reply = client.call(3, "Echo", large).reply();
+        reply = client.call(3, "Echo", body).reply();
       } while (reply.header().hasException());
-      assertEchoed(reply, 3, large);
+      assertEchoed(reply, 3, body);
+    }
+  }
+
+  private RawClient awaitSeat() throws IOException {
+    while (true) {
+      RawClient client = new RawClient(server);
+      try {
+        client.send(hello(ConnectionHeader.newBuilder().setServiceName("Test")));
+        if (!client.call(0, "Echo", SMALL).reply().header().hasException()) {
+          return client;
+        }
+      } catch (SocketException | EOFException lobbyIsFull) {
+        // As after a refusal.
+      }
+      client.close();
+      LockSupport.parkNanos(Duration.ofMillis(20).toNanos());
     }
   }
 
