@@ -37,6 +37,6 @@ record MasterOptions(
             settings.getBytes("hbase.increasing.policy.initial.size", 256L << 20),
             settings.getInt("basalt.split.calls.per.second", 5_000, 1, Integer.MAX_VALUE)),
         settings.getMillis("hbase.balancer.period", Duration.ofSeconds(30)),
-        settings.getMillis("hbase.master.cleaner.interval", Duration.ofSeconds(5)));
+        settings.getMillis("hbase.master.cleaner.interval", Duration.ofSeconds(1)));
   }
 }

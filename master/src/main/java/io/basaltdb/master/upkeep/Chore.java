@@ -17,6 +17,9 @@ public final class Chore implements AutoCloseable {
   /** A pass that takes long is followed by a longer pause, however short the period. */
   private static final int PAUSE_TO_WORK_RATIO = 5;
 
+  /** And one that is not cheap waits up to five periods, so that an idle master stays idle. */
+  private static final int PAUSE_TO_CHEAP_WORK_RATIO = 50;
+
   /** One pass. */
   public interface Task {
     void run() throws IOException;
@@ -38,6 +41,11 @@ public final class Chore implements AutoCloseable {
     closed.countDown();
   }
 
+  private static long pauseNanos(long periodNanos, long workNanos) {
+    long thrifty = Math.min(5 * periodNanos, PAUSE_TO_CHEAP_WORK_RATIO * workNanos);
+    return Math.max(Math.max(periodNanos, thrifty), PAUSE_TO_WORK_RATIO * workNanos);
+  }
+
   private void repeat(String name, Duration period, Task task) {
     long pauseNanos = period.toNanos();
     try {
@@ -45,8 +53,7 @@ public final class Chore implements AutoCloseable {
         long startNanos = System.nanoTime();
         try {
           task.run();
-          pauseNanos =
-              Math.max(period.toNanos(), PAUSE_TO_WORK_RATIO * (System.nanoTime() - startNanos));
+          pauseNanos = pauseNanos(period.toNanos(), System.nanoTime() - startNanos);
         } catch (IOException e) {
           if (closed.getCount() > 0) {
             LOG.warn("The {} gave up this pass: {}", name, e.toString());

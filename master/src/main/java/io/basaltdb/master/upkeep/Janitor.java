@@ -75,6 +75,7 @@ public final class Janitor implements Chore.Task {
     if (!catalog.snapshotsIn(Snapshot.State.TAKING).isEmpty()) {
       return;
     }
+    keepLogsOfUnfinishedOpens(catalog, logs);
     Map<Long, Optional<Descriptor>> needed = readNeeded(catalog);
     List<Descriptor> descriptors = needed.values().stream().flatMap(Optional::stream).toList();
     List<Long> dropped = stored.stream().filter(id -> !needed.containsKey(id)).toList();
@@ -90,7 +91,11 @@ public final class Janitor implements Chore.Task {
       descriptor.files().forEach(file -> files.remove(file.path()));
       descriptor.log().ifPresent(logs::remove);
     }
-    keepLogsOfUnfinishedOpens(catalog, logs);
+    for (Descriptor descriptor : files.isEmpty() ? List.<Descriptor>of() : descriptors) {
+      for (Descriptor loaded : checkpoints.overtaken(descriptor)) {
+        loaded.files().forEach(file -> files.remove(file.path()));
+      }
+    }
 
     if (!files.isEmpty() || !logs.isEmpty() || !forgotten.containsAll(dropped)) {
       if (!confirm(catalog, dropped, logs)) {
@@ -156,11 +161,15 @@ public final class Janitor implements Chore.Task {
   }
 
   /** A dead server may yet publish a descriptor that names its log, until a new owner fences it. */
-  private static void keepLogsOfUnfinishedOpens(Catalog catalog, Set<String> logs) {
+  private void keepLogsOfUnfinishedOpens(Catalog catalog, Set<String> logs) throws IOException {
     for (RegionEntry region : catalog.regions().values()) {
-      if (region.status().getUnclean() && !region.status().hasFailure()) {
+      boolean unclean = region.status().getUnclean();
+      if (logs.isEmpty()) {
+        return;
+      } else if (unclean
+          && !(region.status().hasFailure() && checkpoints.claimed(region.id(), region.epoch()))) {
         logs.clear();
-      } else if (region.phase() != Phase.CLOSED && !logs.isEmpty()) {
+      } else if (unclean || region.phase() != Phase.CLOSED) {
         logs.remove(region.owner().toString());
       }
     }

@@ -23,6 +23,9 @@ import io.basaltdb.regionserver.region.Mutation;
 import io.basaltdb.server.Settings;
 import io.basaltdb.store.StoreSchema;
 import io.basaltdb.store.checkpoint.Checkpoints;
+import io.basaltdb.store.checkpoint.Descriptor;
+import io.basaltdb.store.checkpoint.DescriptorFormat;
+import io.basaltdb.store.checkpoint.FileCache;
 import io.basaltdb.store.checkpoint.RootFile;
 import io.basaltdb.wal.Logs;
 import io.basaltdb.wal.RootDirectory;
@@ -168,6 +171,49 @@ class JanitorTest {
 
     sweepWith();
     assertThat(Logs.list(root)).containsExactly(new Logs.Entry("catalog-1", false));
+  }
+
+  @Test
+  void keepsADeadServersLogWhileThatServerCanStillPublish() throws IOException {
+    registered.clear();
+    RegionEntry failedBeforeItsFence =
+        RegionEntry.create(info(3))
+            .opening(SERVER, 3, 1)
+            .orphaned()
+            .opening(Fixtures.server(1), 4, 1)
+            .failedToOpen("HDFS is away", Fixtures.NOW);
+    sweepWith(failedBeforeItsFence);
+    assertThat(Logs.list(root)).contains(new Logs.Entry(SERVER.toString(), true));
+
+    checkpoints.claim(3, 4, new FileCache(root, directory.resolve("cache")));
+    sweepWith(failedBeforeItsFence);
+    assertThat(Logs.list(root)).containsExactly(new Logs.Entry("catalog-1", false));
+  }
+
+  @Test
+  void keepsWhatANewOwnerLoadedThoughALaterDescriptorSlippedPastItsFence() throws IOException {
+    Descriptor inherited = checkpoints.latest(OTHER.id()).orElseThrow();
+    checkpoints.freeze(inherited, inherited.files(), 3);
+    checkpoints.claim(3, 9, new FileCache(root, directory.resolve("cache")));
+    long late = inherited.sequence() + 1;
+    Descriptor compacted =
+        new Descriptor(
+            3,
+            inherited.epoch(),
+            late,
+            inherited.startKey(),
+            inherited.endKey(),
+            inherited.position(),
+            inherited.log(),
+            List.of(),
+            inherited.manifestName(),
+            inherited.manifest());
+    root.createExclusive(
+        "regions/3/2.fenced/" + late + ".checkpoint", DescriptorFormat.encode(compacted));
+
+    sweepWith(KEPT, serving(3).orphaned().opening(SERVER, 9, 1));
+    assertThat(checkpoints.allFiles(OTHER.id()))
+        .containsAll(inherited.files().stream().map(RootFile::path).toList());
   }
 
   @Test

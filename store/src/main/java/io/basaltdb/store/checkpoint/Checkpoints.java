@@ -5,6 +5,7 @@ import io.basaltdb.wal.RootDirectory;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -72,11 +73,37 @@ public final class Checkpoints {
     for (EpochDirectory directory : EpochDirectory.list(root, regionId)) {
       OptionalLong sequence = directory.lastSequence(root);
       if (sequence.isPresent()) {
-        String path = directory.descriptorPath(sequence.getAsLong());
-        return Optional.of(DescriptorFormat.decode(root.read(path), root + "/" + path));
+        return Optional.of(read(directory, sequence.getAsLong()));
       }
     }
     return Optional.empty();
+  }
+
+  private Descriptor read(EpochDirectory directory, long sequence) throws IOException {
+    String path = directory.descriptorPath(sequence);
+    return DescriptorFormat.decode(root.read(path), root + "/" + path);
+  }
+
+  /**
+   * The descriptors that the region's next owner may have loaded in place of {@code latest}, which
+   * can have appeared just after the fence.
+   */
+  public List<Descriptor> overtaken(Descriptor latest) throws IOException {
+    EpochDirectory fenced = new EpochDirectory(latest.regionId(), latest.epoch(), true);
+    List<Descriptor> earlier = new ArrayList<>();
+    if (root.exists(fenced.path())) {
+      for (long sequence : fenced.sequences(root).filter(n -> n < latest.sequence()).toArray()) {
+        earlier.add(read(fenced, sequence));
+      }
+    }
+    return earlier;
+  }
+
+  /** Whether this epoch has claimed the region, so that no earlier one can publish any more. */
+  public boolean claimed(long regionId, long epoch) throws IOException {
+    List<EpochDirectory> all = EpochDirectory.list(root, regionId);
+    return all.stream().anyMatch(directory -> directory.epoch() == epoch)
+        && all.stream().allMatch(other -> other.epoch() >= epoch || all.contains(other.asFenced()));
   }
 
   /**

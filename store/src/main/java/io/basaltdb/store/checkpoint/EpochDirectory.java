@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.LongStream;
 
 /** Where one owner of a region publishes. Its successor renames it, which ends that. */
 record EpochDirectory(long regionId, long epoch, boolean fenced) {
@@ -42,11 +43,14 @@ record EpochDirectory(long regionId, long epoch, boolean fenced) {
   }
 
   OptionalLong lastSequence(RootDirectory root) throws IOException {
+    return sequences(root).max();
+  }
+
+  LongStream sequences(RootDirectory root) throws IOException {
     return root.list(path()).stream()
         .map(entry -> DESCRIPTOR.matcher(entry.name()))
         .filter(Matcher::matches)
-        .mapToLong(EpochDirectory::number)
-        .max();
+        .mapToLong(EpochDirectory::number);
   }
 
   private static long number(Matcher name) {
