@@ -50,6 +50,28 @@ public final class Stock {
     return configuration;
   }
 
+  /** For a client that reports each failure, and does not shun a server that has failed. */
+  public static Configuration tryingOnce(Server server, int timeoutMillis) {
+    return trying(server, 0, timeoutMillis, 2 * timeoutMillis);
+  }
+
+  /** For a client that retries a call, each try with this timeout, through minutes of faults. */
+  public static Configuration tryingLong(Server server, int timeoutMillis) {
+    return trying(server, 300, timeoutMillis, 300_000);
+  }
+
+  private static Configuration trying(Server server, int retries, int tryMillis, int callMillis) {
+    Configuration configuration = configuration(server);
+    configuration.setInt("hbase.client.pause", 10);
+    configuration.setInt("hbase.client.retries.number", retries);
+    configuration.setInt("hbase.rpc.timeout", tryMillis);
+    configuration.setInt("hbase.client.operation.timeout", callMillis);
+    configuration.setInt("hbase.client.meta.operation.timeout", callMillis);
+    configuration.setInt("hbase.client.scanner.timeout.period", callMillis);
+    configuration.setInt("hbase.ipc.client.failed.servers.expiry", 20);
+    return configuration;
+  }
+
   /** Opens a connection, which the caller closes. */
   public static Connection connect(Server server) {
     try {

@@ -1,5 +1,7 @@
 package io.basaltdb.acceptance.failover;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.basaltdb.acceptance.Stock;
 import io.basaltdb.testkit.Await;
 import io.basaltdb.testkit.Cluster;
@@ -19,8 +21,10 @@ import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import org.apache.hadoop.hbase.HRegionLocation;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.BufferedMutator;
@@ -28,6 +32,7 @@ import org.apache.hadoop.hbase.client.CompactionState;
 import org.apache.hadoop.hbase.client.Durability;
 import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.RegionInfo;
+import org.apache.hadoop.hbase.client.ResultScanner;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -44,7 +49,12 @@ final class FailoverTimesTest {
   private static final int ROUNDS = Integer.getInteger("failover.rounds", 3);
   private static final int LOAD_SECONDS = Integer.getInteger("failover.load.seconds", 10);
   private static final int HDFS_MEGABYTES = Integer.getInteger("failover.megabytes", 5120);
+
+  /** Small records, which with the writers' own come close to {@code basalt.log.replay.size}. */
+  private static final int FULL_LOG = Integer.getInteger("failover.records", 390_000);
+
   private static final int REGIONS = 12;
+  private static final Pattern REPLAYED = Pattern.compile("Replayed (\\d+) records");
 
   @TempDir Path directory;
 
@@ -56,6 +66,25 @@ final class FailoverTimesTest {
   @Test
   void basaltFrozen() throws Exception {
     measure("Basalt, SIGSTOP", Cluster.basalt(directory), Server::freeze);
+  }
+
+  @Test
+  void basaltKilledWithAFullLog() throws Exception {
+    measureWithAFullLog("Basalt, full log, kill -9", Cluster.basalt(directory), Server::kill);
+  }
+
+  @Test
+  void basaltFrozenWithAFullLog() throws Exception {
+    measureWithAFullLog("Basalt, full log, SIGSTOP", Cluster.basalt(directory), Server::freeze);
+  }
+
+  @Test
+  void basaltKilledOnHdfsWithAFullLog() throws Exception {
+    try (Hdfs hdfs = new Hdfs(directory.resolve("hdfs"))) {
+      hdfs.server().start();
+      Cluster cluster = Cluster.basalt(directory).root(hdfs.uri("/basalt"));
+      measureWithAFullLog("Basalt on HDFS, full log, kill -9", cluster, Server::kill);
+    }
   }
 
   @Test
@@ -77,7 +106,8 @@ final class FailoverTimesTest {
       Cluster cluster = Cluster.basalt(directory).root(hdfs.uri("/basalt"));
       try (LoadedCluster running = start(cluster)) {
         Server victim = running.serverOf(Bytes.toBytes(running.prefixes.get(0)));
-        fill(running, victim);
+        fill(running, victim, HDFS_MEGABYTES * 256, 4096, Durability.SKIP_WAL);
+        running.admin.flush(running.table.getName());
         awaitStandbys(running, victim);
         running.startWriters(Duration.ZERO);
         round(
@@ -107,6 +137,27 @@ final class FailoverTimesTest {
         if (i < ROUNDS) {
           victim.start();
         }
+      }
+    }
+  }
+
+  /** The writers go slowly here, as they would otherwise push the log over its limit. */
+  private static void measureWithAFullLog(String label, Cluster cluster, Consumer<Server> fault)
+      throws Exception {
+    try (LoadedCluster running = start(cluster)) {
+      Server victim = busiestWithoutMeta(running);
+      fill(running, victim, FULL_LOG, 100, Durability.USE_DEFAULT);
+      running.startWriters(Duration.ofMillis(10));
+      round(label, running, victim, fault);
+      long replayed =
+          running.cluster.regionServers().stream()
+              .flatMap(server -> REPLAYED.matcher(server.process().output()).results())
+              .mapToLong(line -> Long.parseLong(line.group(1)))
+              .sum();
+      System.out.printf("%s: %d records were replayed%n", label, replayed);
+      assertThat(replayed).as("records that no flush had taken").isGreaterThan(FULL_LOG);
+      try (ResultScanner rows = running.table.getScanner(Stock.FAMILY, Stock.FAMILY)) {
+        assertThat(StreamSupport.stream(rows.spliterator(), false).count()).isEqualTo(FULL_LOG);
       }
     }
   }
@@ -155,24 +206,23 @@ final class FailoverTimesTest {
   }
 
   /** Puts all the data on one server, in values that do not compress. */
-  private static void fill(LoadedCluster running, Server server) throws IOException {
+  private static void fill(
+      LoadedCluster running, Server server, int rows, int valueBytes, Durability durability)
+      throws IOException {
     running.admin.balancerSwitch(false, true);
     running.admin.splitSwitch(false, true);
     List<RegionInfo> regions = regionsOn(running, server);
     SplittableRandom random = new SplittableRandom(1);
     try (BufferedMutator mutator = running.connection.getBufferedMutator(running.table.getName())) {
-      for (int i = 0; i < HDFS_MEGABYTES * 256; i++) {
+      for (int i = 0; i < rows; i++) {
         byte[] start = regions.get(i % regions.size()).getStartKey();
-        byte[] value = new byte[4096];
+        byte[] value = new byte[valueBytes];
         random.nextBytes(value);
         byte[] row = Bytes.add(start, Bytes.toBytes("+"), Bytes.toBytes(i));
         mutator.mutate(
-            new Put(row)
-                .addColumn(Stock.FAMILY, Stock.FAMILY, value)
-                .setDurability(Durability.SKIP_WAL));
+            new Put(row).addColumn(Stock.FAMILY, Stock.FAMILY, value).setDurability(durability));
       }
     }
-    running.admin.flush(running.table.getName());
   }
 
   /** Waits until compactions have ended and the other servers have copies of the victim's files. */

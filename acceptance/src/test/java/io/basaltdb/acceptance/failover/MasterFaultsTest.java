@@ -3,6 +3,7 @@ package io.basaltdb.acceptance.failover;
 import static org.apache.hadoop.hbase.util.Bytes.toBytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.basaltdb.acceptance.Debugger;
 import io.basaltdb.acceptance.Stock;
 import io.basaltdb.testkit.Await;
 import io.basaltdb.testkit.Cluster;

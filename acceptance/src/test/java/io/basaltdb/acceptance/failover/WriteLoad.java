@@ -13,7 +13,6 @@ import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.ConnectionFactory;
@@ -41,13 +40,7 @@ final class WriteLoad implements AutoCloseable {
 
   WriteLoad(Server zooKeeper, TableName table, List<String> prefixes, Duration thinkTime)
       throws IOException {
-    Configuration configuration = Stock.configuration(zooKeeper);
-    configuration.setInt("hbase.client.retries.number", 0);
-    configuration.setInt("hbase.rpc.timeout", 1000);
-    configuration.setInt("hbase.client.operation.timeout", 2000);
-    configuration.setInt("hbase.client.meta.operation.timeout", 2000);
-    configuration.setInt("hbase.ipc.client.failed.servers.expiry", 20);
-    this.connection = ConnectionFactory.createConnection(configuration);
+    this.connection = ConnectionFactory.createConnection(Stock.tryingOnce(zooKeeper, 1000));
     this.table = table;
     prefixes.forEach(prefix -> writers.add(new Writer(prefix, thinkTime)));
     writers.forEach(Thread::start);
