@@ -5,14 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
-import org.rocksdb.LRUCache;
+import org.rocksdb.HyperClockCache;
 import org.rocksdb.RocksDB;
 
 class CacheReservationTest {
   @Test
   void takesRoomFromTheCacheAndGivesItBack() throws IOException {
     RocksDB.loadLibrary();
-    try (LRUCache cache = new LRUCache(10 * STEP_BYTES)) {
+    try (HyperClockCache cache = new HyperClockCache(10 * STEP_BYTES, 0, 1, false)) {
       CacheReservation reservation = new CacheReservation(cache);
       for (int steps : new int[] {3, 1, 0, 2}) {
         reservation.set(steps * STEP_BYTES);
