@@ -188,6 +188,7 @@ public final class DurableRegion {
   }
 
   void flushMemstore() throws IOException {
+    region.awaitApplied();
     space.requireForFlush(region.store().memstoreBytes());
     Flushed upTo = now();
     try {

@@ -91,7 +91,14 @@ public final class RegionHost implements AutoCloseable {
     ScheduledExecutorService timer = Pools.timer("write-timer");
     ExecutorService folds = Pools.upTo(1, "fold");
     this.services =
-        new RegionServices(writes, timer, folds, admission, options.maxCellBytes(), fatal);
+        new RegionServices(
+            writes,
+            timer,
+            folds,
+            AnswerBurst::afterwards,
+            admission,
+            options.maxCellBytes(),
+            fatal);
     this.upkeep = new Upkeep(regions, log, options, admission, cache, this::tidy);
     pools.addAll(List.of(writes, timer, folds));
   }

@@ -4,6 +4,7 @@ import io.basaltdb.proto.CallException;
 import io.basaltdb.proto.ErrorKind;
 import io.basaltdb.store.Edit;
 import io.basaltdb.store.LogPosition;
+import io.basaltdb.store.ReadMode;
 import io.basaltdb.store.RegionStore;
 import io.basaltdb.wal.RegionLog;
 import java.io.IOException;
@@ -12,17 +13,22 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Applies staged writes to the store in log order, a group at a time, and then answers them.
+ * Applies staged writes to the store in log order, a group at a time, and answers them.
  *
  * <p>Invariant: a forced write is applied only once it is on disk, and nothing overtakes it. So a
  * reader never sees what a crash could take back.
  *
- * <p>Threads: whoever finds work and nobody at it does it, mostly the log's commit thread. Work
- * that is large or would wait moves to the pool.
+ * <p>A small group that a force has just made durable is answered first and applied next, while the
+ * callers get their next requests ready. Invariant: until it is applied it stands in {@link
+ * #answered}, and no read that it would change gets past {@link #catchUp}.
+ *
+ * <p>Threads: whoever finds work and nobody at it does it, mostly an event loop. Work that is large
+ * or would wait moves to the pool.
  */
 final class Applier implements RegionLog.Listener {
   private static final int INLINE_BYTES = 64 << 10;
@@ -36,6 +42,12 @@ final class Applier implements RegionLog.Listener {
 
   /** Requests to look at the queue. Whoever raises it from zero owns the group below. */
   private final AtomicInteger requests = new AtomicInteger();
+
+  /** The owner has let go of an answered group. Whoever clears this owns it instead. */
+  private final AtomicBoolean handedOver = new AtomicBoolean();
+
+  private final Runnable takeOver = this::takeOver;
+  private volatile @Nullable AnsweredEdits answered;
 
   private final List<StagedWrite> group = new ArrayList<>();
   private final List<Edit> edits = new ArrayList<>();
@@ -63,7 +75,13 @@ final class Applier implements RegionLog.Listener {
   @Override
   public void durable(long counter) {
     durableCounter = counter;
-    poke();
+    if (requests.getAndIncrement() != 0) {
+      takeOver();
+    } else if (fillGroup() && mayAnswerFirst()) {
+      answerFirst();
+    } else {
+      work(false);
+    }
   }
 
   @Override
@@ -75,6 +93,41 @@ final class Applier implements RegionLog.Listener {
   /** Has the writes that are ready applied. It does not wait for the disk. */
   void poke() {
     if (requests.getAndIncrement() == 0) {
+      work(false);
+    }
+  }
+
+  /** Returns once the store has every acknowledged write to this row, or to any if it is null. */
+  void catchUp(byte @Nullable [] row, ReadMode mode) throws IOException {
+    AnsweredEdits ahead = answered;
+    if (ahead != null && (row == null || ahead.change(row))) {
+      takeOver();
+      ahead.await(mode);
+    }
+  }
+
+  private boolean mayAnswerFirst() {
+    for (int i = 0; i < group.size(); i++) {
+      if (group.get(i).awaitsStore()) {
+        return false;
+      }
+    }
+    return groupBytes <= INLINE_BYTES && failure == null;
+  }
+
+  private void answerFirst() {
+    List<StagedWrite> writes = List.copyOf(group);
+    answered = new AnsweredEdits(edits);
+    // Before the answers, so that a read made by one of them finds the group free to take.
+    handedOver.set(true);
+    for (int i = 0; i < writes.size(); i++) {
+      writes.get(i).answer(null);
+    }
+    services.afterAnswers().execute(takeOver);
+  }
+
+  private void takeOver() {
+    if (handedOver.compareAndSet(true, false)) {
       work(false);
     }
   }
@@ -138,6 +191,12 @@ final class Applier implements RegionLog.Listener {
           services.fatal().accept(e);
         }
       }
+    }
+    AnsweredEdits ahead = answered;
+    if (ahead != null) {
+      ahead.settle(outcome);
+      // After a failure it stays, as the store would give its rows a stale answer.
+      answered = outcome == null ? null : ahead;
     }
     for (int i = 0; i < group.size(); i++) {
       group.get(i).finish(outcome);

@@ -24,7 +24,7 @@ import java.util.function.LongFunction;
 
 /**
  * A region that is serving: its store, and the path of its writes. A write is checked, stamped,
- * logged, forced with its group, applied and answered, and no thread waits for it on the way.
+ * logged, forced with its group, answered and applied, and no thread waits for it on the way.
  *
  * <p>Threads: any.
  */
@@ -45,11 +45,17 @@ public final class Region {
     store.foldOn(services.folds());
   }
 
+  /** It may lack writes that were acknowledged a moment ago; see {@link #awaitApplied}. */
   public RegionStore store() {
     return store;
   }
 
-  /** The store, with its reads counted. */
+  /** Returns once the store has every write that has been acknowledged. */
+  public void awaitApplied() throws IOException {
+    sequencer.catchUp(null, ReadMode.BLOCKING);
+  }
+
+  /** The store, with every acknowledged write, and with its reads counted. */
   public RowSource reads() {
     return reads;
   }
@@ -73,7 +79,7 @@ public final class Region {
     if (accepted.isEmpty()) {
       done.run();
     } else {
-      sequencer.submit(accepted, new WriteCall(accepted.size(), done));
+      sequencer.submit(accepted, WriteCall.logged(accepted.size(), done));
     }
   }
 
@@ -116,7 +122,7 @@ public final class Region {
             drained.completeExceptionally(last.failure);
           }
         };
-    sequencer.stop(last, new WriteCall(1, report));
+    sequencer.stop(last, WriteCall.applied(report));
     sequencer.commit();
     return drained;
   }
@@ -160,7 +166,7 @@ public final class Region {
   private void writeAndWait(List<Mutation> mutations, LongFunction<Edit> maker) throws IOException {
     CompletableFuture<Void> done = new CompletableFuture<>();
     RowWrite write = new RowWrite(mutations);
-    WriteCall call = new WriteCall(1, () -> done.complete(null));
+    WriteCall call = WriteCall.applied(() -> done.complete(null));
     while (!sequencer.submitEdit(write, maker, call)) {
       LockSupport.parkNanos(TimeUnit.MICROSECONDS.toNanos(300));
     }
@@ -184,6 +190,7 @@ public final class Region {
 
     @Override
     public RowCursor row(byte[] row, ReadScope scope, ReadMode mode) throws IOException {
+      sequencer.catchUp(row, mode);
       RowCursor cursor = store.row(row, scope, mode);
       meter.countRead(row);
       return cursor;
@@ -191,6 +198,7 @@ public final class Region {
 
     @Override
     public RowCursor rows(RowRange range, ReadScope scope, ReadMode mode) throws IOException {
+      sequencer.catchUp(null, mode);
       meter.countScan(range.start().isEmpty() ? info().startKey() : range.start());
       return store.rows(range, scope, mode);
     }

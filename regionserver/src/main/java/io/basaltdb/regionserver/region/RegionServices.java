@@ -9,16 +9,18 @@ import java.util.function.Consumer;
  *
  * @param pool for work that may touch the disk
  * @param folds a background thread
+ * @param afterAnswers runs short work once the answers that this thread has just given are sent
  * @param fatal told when a store has failed to apply a logged write, and so must not serve on
  */
 public record RegionServices(
     Executor pool,
     ScheduledExecutorService timer,
     Executor folds,
+    Executor afterAnswers,
     WriteAdmission admission,
     int maxCellBytes,
     Consumer<Throwable> fatal) {
   public RegionServices withFatal(Consumer<Throwable> other) {
-    return new RegionServices(pool, timer, folds, admission, maxCellBytes, other);
+    return new RegionServices(pool, timer, folds, afterAnswers, admission, maxCellBytes, other);
   }
 }

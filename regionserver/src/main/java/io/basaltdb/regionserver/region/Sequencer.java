@@ -102,6 +102,11 @@ final class Sequencer {
     stager.commit();
   }
 
+  /** See {@link Applier#catchUp}. It takes no lock. */
+  void catchUp(byte @Nullable [] row, ReadMode mode) throws IOException {
+    applier.catchUp(row, mode);
+  }
+
   /** Stages a write, or returns false having arranged for its line to be resumed. */
   private boolean attempt(RowWrite write, WriteCall call) {
     try {

@@ -2,6 +2,7 @@ package io.basaltdb.regionserver.region;
 
 import io.basaltdb.store.Edit;
 import java.io.IOException;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** A write's place in the region's order, from when it is stamped until it is answered. */
@@ -18,25 +19,38 @@ final class StagedWrite {
   /** The write before this one among those whose rows share a slot of {@link PendingRows}. */
   volatile @Nullable StagedWrite earlierInSlot;
 
-  private @Nullable RowWrite write;
+  /** Null once it is answered, since a slot may keep this object for long. */
+  private final AtomicReference<@Nullable RowWrite> unanswered;
+
   private final WriteCall call;
 
   StagedWrite(long counter, boolean forced, @Nullable Edit edit, RowWrite write, WriteCall call) {
     this.counter = counter;
     this.forced = forced;
     this.edit = edit;
-    this.write = write;
+    this.unanswered = new AtomicReference<>(write);
     this.call = call;
   }
 
-  /** Answers the write, and lets go of it, since a slot may keep this object for long. */
-  void finish(@Nullable IOException failure) {
-    if (failure != null && write != null) {
-      write.failure = failure;
+  boolean awaitsStore() {
+    return call.awaitsStore;
+  }
+
+  /** Answers the write, unless that has been done. */
+  void answer(@Nullable IOException failure) {
+    RowWrite write = unanswered.getAndSet(null);
+    if (write != null) {
+      if (failure != null) {
+        write.failure = failure;
+      }
+      call.finishOne();
     }
+  }
+
+  /** Notes that it has been applied, or has failed. */
+  void finish(@Nullable IOException failure) {
     edit = null;
     earlierInSlot = null;
-    write = null;
-    call.finishOne();
+    answer(failure);
   }
 }

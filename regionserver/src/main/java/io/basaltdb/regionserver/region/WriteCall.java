@@ -7,16 +7,30 @@ import org.slf4j.LoggerFactory;
 /** The writes that one caller is waiting for. Threads: any. */
 final class WriteCall {
   /** Stands for more than one call, and so differs from each. */
-  static final WriteCall SEVERAL = new WriteCall(0, () -> {});
+  static final WriteCall SEVERAL = logged(0, () -> {});
 
   private static final Logger LOG = LoggerFactory.getLogger(WriteCall.class);
+
+  /** Whether the caller goes to the store itself next, and not through the region's reads. */
+  final boolean awaitsStore;
 
   private final AtomicInteger unfinished;
   private Runnable done;
 
-  WriteCall(int writes, Runnable done) {
+  private WriteCall(int writes, boolean awaitsStore, Runnable done) {
+    this.awaitsStore = awaitsStore;
     unfinished = new AtomicInteger(writes);
     this.done = done;
+  }
+
+  /** Writes that may be answered as soon as they are in the log. */
+  static WriteCall logged(int writes, Runnable done) {
+    return new WriteCall(writes, false, done);
+  }
+
+  /** One write, answered when it and all before it are in the store. */
+  static WriteCall applied(Runnable done) {
+    return new WriteCall(1, true, done);
   }
 
   boolean isDone() {

@@ -21,6 +21,7 @@ import io.basaltdb.store.ReadMode;
 import io.basaltdb.store.ReadScope;
 import io.basaltdb.store.RegionStore;
 import io.basaltdb.store.RowCursor;
+import io.basaltdb.store.RowRange;
 import io.basaltdb.store.StoreLimits;
 import io.basaltdb.store.StoreResources;
 import io.basaltdb.store.StoreSchema;
@@ -35,6 +36,7 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
@@ -66,6 +68,7 @@ class RegionTest {
   private final HandLog log = new HandLog();
   private final List<Throwable> fatal = new ArrayList<>();
   private volatile LongSupplier clock = nowMillis::get;
+  private volatile Executor afterAnswers = threads;
   private StoreResources resources;
   private Region region;
 
@@ -121,6 +124,53 @@ class RegionTest {
     log.force();
     assertThat(put.join().processed()).isTrue();
     assertThat(values("one")).containsExactly("x");
+  }
+
+  @Test
+  void aWriteThatIsAnsweredAndNotYetAppliedIsSeenByEveryKindOfRead() throws IOException {
+    log.forcesByItself = false;
+    afterAnswers = work -> {};
+    answerWithoutApplying(put("one", "a", "x"));
+    assertThat(values("one")).containsExactly("x");
+
+    answerWithoutApplying(put("three", "a", "y"));
+    ReadScope second = new ReadScope(List.of(ReadScope.Family.allTime(1)), false, true);
+    try (RowCursor rows = region.reads().rows(RowRange.ALL, second, ReadMode.CACHED)) {
+      assertThat(rows.next()).isTrue();
+    }
+
+    answerWithoutApplying(put("one", "b", "z"));
+    region.awaitApplied();
+    assertThat(region.store().position().counter()).isEqualTo(log.appended);
+
+    answerWithoutApplying(increment("one", 2));
+    CompletableFuture<RowWrite> next = start(increment("one", 3));
+    log.force();
+    assertThat(count(next.join())).isEqualTo(5);
+  }
+
+  @Test
+  void aRowWhoseAnsweredWriteCannotBeAppliedIsNotReadStale() {
+    log.forcesByItself = false;
+    afterAnswers = work -> {};
+    answerWithoutApplying(put("one", "a", "x"));
+    log.listener.failed(new IOException("the disk is gone"));
+    for (int attempt = 0; attempt < 2; attempt++) {
+      assertThatThrownBy(() -> values("one")).hasMessageContaining("the disk is gone");
+    }
+  }
+
+  @Test
+  void stoppingWaitsUntilAnsweredWritesAreInTheStore() {
+    log.forcesByItself = false;
+    List<Runnable> putOff = new ArrayList<>();
+    afterAnswers = putOff::add;
+    answerWithoutApplying(put("one", "a", "x"));
+    CompletableFuture<Void> drained = region.stopWrites();
+    assertThat(drained).isNotDone();
+    putOff.forEach(Runnable::run);
+    drained.join();
+    assertThat(region.store().position().counter()).isEqualTo(log.appended);
   }
 
   @Test
@@ -292,7 +342,16 @@ class RegionTest {
     store.beginEpoch(store.position().epoch() + 1);
     nowMillis.addAndGet(10);
     return new Region(
-        store, log, new RegionServices(threads, threads, threads, bytes -> {}, 1000, fatal::add));
+        store,
+        log,
+        new RegionServices(
+            threads,
+            threads,
+            threads,
+            work -> afterAnswers.execute(work),
+            bytes -> {},
+            1000,
+            fatal::add));
   }
 
   private void closeStore() {
@@ -305,6 +364,14 @@ class RegionTest {
     region.write(List.of(write), () -> done.complete(write));
     region.commit();
     return done;
+  }
+
+  private void answerWithoutApplying(RowWrite write) {
+    nowMillis.incrementAndGet();
+    CompletableFuture<RowWrite> done = start(write);
+    log.force();
+    assertThat(done.join().failure()).isNull();
+    assertThat(region.store().position().counter()).isLessThan(log.appended);
   }
 
   private RowWrite run(RowWrite write) {

@@ -2,6 +2,7 @@ package io.basaltdb.server.rpc;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,30 +10,62 @@ import org.jspecify.annotations.Nullable;
  * end. Woken by the first answer, a loop would flush its socket again for each few that follow.
  */
 public final class AnswerBurst {
-  private static final ThreadLocal<@Nullable List<Connection>> HELD = new ThreadLocal<>();
+  private static final ThreadLocal<@Nullable AnswerBurst> OPEN = new ThreadLocal<>();
+
+  private record Sequel(Connection connection, Runnable work) {}
+
+  private final List<Connection> held = new ArrayList<>();
+  private final List<Sequel> sequels = new ArrayList<>();
 
   private AnswerBurst() {}
 
   /** Runs work that answers calls. It should be short, since the answers wait for its end. */
   public static void run(Runnable work) {
-    List<Connection> outer = HELD.get();
-    List<Connection> held = new ArrayList<>();
-    HELD.set(held);
+    AnswerBurst outer = OPEN.get();
+    AnswerBurst burst = new AnswerBurst();
+    OPEN.set(burst);
     try {
       work.run();
     } finally {
-      HELD.set(outer);
-      held.forEach(Connection::wake);
+      OPEN.set(outer);
+      burst.held.forEach(Connection::wake);
+      burst.sequels.forEach(AnswerBurst::start);
+    }
+  }
+
+  /**
+   * Runs work that never waits on the event loop of this burst's latest answer, behind the sending
+   * of that. With no such answer it runs at once.
+   */
+  public static void afterwards(Runnable work) {
+    AnswerBurst burst = OPEN.get();
+    Connection latest = burst == null ? null : burst.latest();
+    if (burst == null || latest == null) {
+      work.run();
+    } else {
+      burst.sequels.add(new Sequel(latest, work));
     }
   }
 
   /** Has the connection's loop woken: now, or at the end of this thread's burst. */
   static void wake(Connection connection) {
-    List<Connection> held = HELD.get();
-    if (held == null) {
+    AnswerBurst burst = OPEN.get();
+    if (burst == null) {
       connection.wake();
-    } else if (held.isEmpty() || held.get(held.size() - 1) != connection) {
-      held.add(connection);
+    } else if (burst.latest() != connection) {
+      burst.held.add(connection);
+    }
+  }
+
+  private @Nullable Connection latest() {
+    return held.isEmpty() ? null : held.get(held.size() - 1);
+  }
+
+  private static void start(Sequel sequel) {
+    try {
+      sequel.connection.channel().eventLoop().execute(sequel.work);
+    } catch (RejectedExecutionException serverClosed) {
+      sequel.work.run();
     }
   }
 }
