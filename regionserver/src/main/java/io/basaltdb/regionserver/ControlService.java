@@ -180,6 +180,7 @@ final class ControlService {
             transfers,
             () -> {
               host.prefetch(request.getRegionId());
+              host.rehearse();
               return DONE;
             }));
   }

@@ -62,6 +62,8 @@ public final class RegionHost implements AutoCloseable {
   private final List<ExecutorService> pools = new ArrayList<>();
   private final Set<DurableRegion> regions = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean abandoned = new AtomicBoolean();
+  private final AtomicBoolean practised = new AtomicBoolean();
+  private final Upkeep.Task rehearsal;
 
   /** Only {@link #tidy} uses it. */
   private boolean overheadFits = true;
@@ -85,6 +87,7 @@ public final class RegionHost implements AutoCloseable {
     this.copies = new WorkingCopies(work, resources);
     this.deadLogs = new DeadLogs(root, work);
     this.restorer = new Restorer(root, cache, deadLogs, copies, logName);
+    this.rehearsal = () -> Rehearsal.perform(root, logName, work.resolve("rehearsal"));
     this.space = new FreeSpace(localDir, root);
     Admission admission = new Admission(log, options, space);
     ExecutorService writes = Pools.upTo(options.threads(), "write");
@@ -157,6 +160,7 @@ public final class RegionHost implements AutoCloseable {
     if (regions.stream().anyMatch(held -> held.spec().id() == spec.id())) {
       throw new IllegalStateException(spec.info() + " is open already");
     }
+    practised.set(true);
     Publisher publisher = checkpoints.claim(spec.id(), spec.epoch(), cache);
     RegionStore store;
     try {
@@ -194,6 +198,13 @@ public final class RegionHost implements AutoCloseable {
         cache.touch(latest.get());
         cache.prefetch(latest.get());
       }
+    }
+  }
+
+  /** Makes the first open as quick as later ones. */
+  public void rehearse() throws IOException {
+    if (!practised.getAndSet(true)) {
+      rehearsal.run();
     }
   }
 

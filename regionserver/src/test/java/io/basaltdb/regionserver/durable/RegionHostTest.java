@@ -49,6 +49,14 @@ final class RegionHostTest {
   }
 
   @Test
+  void aRehearsalLeavesNothingBehind() throws IOException {
+    hosts.start().rehearse();
+    assertThat(hosts.root.list("logs/server1")).isEmpty();
+    assertThat(hosts.checkpoints.regionIds()).isEmpty();
+    assertThat(directory.resolve("server1/work")).isEmptyDirectory();
+  }
+
+  @Test
   void aCleanCloseNeedsNoLog() throws IOException {
     DurableRegion first = hosts.start().open(spec(1, 1));
     put(first, "a", "b");

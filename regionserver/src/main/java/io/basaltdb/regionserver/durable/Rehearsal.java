@@ -1,0 +1,53 @@
+package io.basaltdb.regionserver.durable;
+
+import com.google.protobuf.ByteString;
+import io.basaltdb.proto.CellType;
+import io.basaltdb.proto.CellView;
+import io.basaltdb.proto.FamilySchema;
+import io.basaltdb.proto.RegionInfo;
+import io.basaltdb.proto.TableName;
+import io.basaltdb.proto.TableSchema;
+import io.basaltdb.regionserver.region.Mutation;
+import io.basaltdb.server.Settings;
+import io.basaltdb.store.StoreSchema;
+import io.basaltdb.wal.LocalFiles;
+import io.basaltdb.wal.Logs;
+import io.basaltdb.wal.RootDirectory;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Runs the code that takes a region over, on one that nobody needs. A JVM spends hundreds of
+ * milliseconds loading that code, which the writers of its first real region would wait for.
+ */
+final class Rehearsal {
+  private static final byte[] NAME = {'r'};
+
+  private Rehearsal() {}
+
+  static void perform(RootDirectory realRoot, String logName, Path scratch) throws IOException {
+    Logs.tryWriting(realRoot, logName);
+    TableName table = TableName.parse("rehearsal");
+    var info = new RegionInfo(table, ByteString.EMPTY, ByteString.EMPTY, 1);
+    var schema =
+        new StoreSchema(
+            TableSchema.of(table, List.of(FamilySchema.of("r"))),
+            Map.of(ByteString.copyFrom(NAME), 1));
+    CellView cell = CellView.of(NAME, NAME, NAME, CellView.LATEST_TIMESTAMP, CellType.PUT, NAME);
+    HostOptions options = HostOptions.forCatalog(Settings.of(Map.of()));
+    try (RootDirectory root = RootDirectory.open(scratch.resolve("root").toString());
+        RegionHost host = RegionHost.start(options, root, scratch, logName, failure -> {})) {
+      for (long epoch = 1; epoch <= 2; epoch++) {
+        DurableRegion region = host.open(new RegionSpec(info, epoch, schema, List.of(), false));
+        region
+            .region()
+            .writeAtomically(List.of(new Mutation(Mutation.Kind.PUT, NAME, List.of(cell))));
+        region.close();
+      }
+    } finally {
+      LocalFiles.deleteTree(scratch);
+    }
+  }
+}
