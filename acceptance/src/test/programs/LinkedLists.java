@@ -9,7 +9,6 @@ import org.apache.hadoop.hbase.HBaseConfiguration;
  * own main would also start and stop servers over ssh.
  */
 public final class LinkedLists {
-  private static final int WIDTH = 2000;
   private static final int LAYERS = 25;
 
   public static void main(String[] arguments) throws Exception {
@@ -20,7 +19,7 @@ public final class LinkedLists {
     if (arguments[0].equals("generate")) {
       var generator = new IntegrationTestBigLinkedList.Generator();
       generator.setConf(configuration);
-      passed = generator.run(1, nodes, directory, WIDTH, LAYERS, 0) == 0;
+      passed = generator.run(1, nodes, directory, (int) (nodes / LAYERS), LAYERS, 0) == 0;
     } else {
       var verify = new IntegrationTestBigLinkedList.Verify();
       verify.setConf(configuration);

@@ -57,7 +57,11 @@ public final class Stock {
 
   /** For a client that retries a call, each try with this timeout, through minutes of faults. */
   public static Configuration tryingLong(Server server, int timeoutMillis) {
-    return trying(server, 300, timeoutMillis, 300_000);
+    Configuration configuration = trying(server, 300, timeoutMillis, 300_000);
+    // By default it gives up for good once ZooKeeper has been away for 10 s.
+    configuration.setInt("zookeeper.registry.async.get.timeout", 300_000);
+    configuration.setInt("zookeeper.recovery.retry", 300);
+    return configuration;
   }
 
   private static Configuration trying(Server server, int retries, int tryMillis, int callMillis) {

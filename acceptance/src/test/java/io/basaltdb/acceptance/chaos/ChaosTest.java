@@ -43,8 +43,8 @@ class ChaosTest {
   private static final long SEED = Long.getLong("chaos.seed", 1);
   private static final TableName CELLS = TableName.valueOf("cells");
 
-  /** The least work, and the average time between two faults of one thread. */
-  private record Plan(long nodes, int faults, int restMillis, Duration limit) {}
+  /** The least work, and the beat on which faults begin. */
+  private record Plan(long nodes, int faults, int periodMillis, Duration limit) {}
 
   @TempDir(cleanup = CleanupMode.ON_SUCCESS)
   Path directory;
@@ -54,7 +54,7 @@ class ChaosTest {
 
   @Test
   void everyKindOfFault() throws Exception {
-    run(new Plan(50_000, 0, 2000, Duration.ofMinutes(8)));
+    run(new Plan(50_000, 0, 1000, Duration.ofMinutes(8)));
   }
 
   @Test
@@ -65,7 +65,7 @@ class ChaosTest {
         new Plan(
             Long.getLong("chaos.nodes", 10_000_000),
             Integer.getInteger("chaos.faults", 200),
-            Integer.getInteger("chaos.rest.millis", 10_000),
+            Integer.getInteger("chaos.period.millis", 20_000),
             Duration.ofHours(3)));
   }
 
@@ -75,16 +75,17 @@ class ChaosTest {
       StressTools tools = new StressTools(cluster.zooKeeper);
       cluster.start();
       try (Connection patient =
-              ConnectionFactory.createConnection(Stock.tryingLong(cluster.zooKeeper, 5000));
-          Connection hasty =
-              ConnectionFactory.createConnection(Stock.tryingOnce(cluster.zooKeeper, 1000))) {
+          ConnectionFactory.createConnection(Stock.tryingLong(cluster.zooKeeper, 5000))) {
         createTables(patient.getAdmin());
         List<Faults> lanes =
             List.of(
-                Faults.ofRegionServers(cluster, seeds.nextLong(), plan.restMillis),
-                Faults.ofTheRest(cluster, hasty.getAdmin(), seeds.nextLong(), plan.restMillis));
+                Faults.ofRegionServers(cluster, seeds.nextLong(), plan.periodMillis),
+                Faults.ofTheRest(cluster, seeds.nextLong(), plan.periodMillis));
         stress(cluster, tools, lanes, plan);
       }
+      long terms = WiredCluster.lastEpoch(cluster.activeMaster());
+      System.out.printf("The masters have had %d terms%n", terms);
+      assertThat(terms).isGreaterThan(1);
       assertServersSound(cluster);
       cluster.killBasalt();
       assertRootSound(cluster);
@@ -104,7 +105,7 @@ class ChaosTest {
           () -> {
             long left = plan.nodes - tools.nodes.get();
             if (left > 0) {
-              tools.generateLists(Math.min(left, 20 * StressTools.NODES_PER_LIST));
+              tools.generateList(Math.min(left, 1_000_000));
               System.out.printf("%s nodes after %d faults%n", tools.nodes, count(lanes));
             }
             Thread.sleep(100);

@@ -5,7 +5,6 @@ import io.basaltdb.acceptance.chaos.WiredCluster.Node;
 import io.basaltdb.testkit.Directories;
 import io.basaltdb.testkit.Relay;
 import io.basaltdb.testkit.Server;
-import java.io.IOException;
 import java.time.LocalTime;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -16,7 +15,6 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Supplier;
-import org.apache.hadoop.hbase.client.Admin;
 
 /**
  * One thread's faults, each undone before the next. They are dealt from a shuffled deck, so every
@@ -31,18 +29,18 @@ final class Faults implements Workers.Step {
   }
 
   private final Random random;
-  private final int restMillis;
+  private final int periodMillis;
   private final Map<String, Workers.Step> kinds = new TreeMap<>();
   private final List<String> deck = new ArrayList<>();
   private final Map<String, Integer> struck = new ConcurrentSkipListMap<>();
 
-  private Faults(long seed, int restMillis) {
-    this.restMillis = restMillis;
+  private Faults(long seed, int periodMillis) {
+    this.periodMillis = periodMillis;
     random = new Random(seed);
   }
 
-  static Faults ofRegionServers(WiredCluster cluster, long seed, int restMillis) {
-    Faults faults = new Faults(seed, restMillis);
+  static Faults ofRegionServers(WiredCluster cluster, long seed, int periodMillis) {
+    Faults faults = new Faults(seed, periodMillis);
     Supplier<Node> any = () -> faults.anyOf(cluster.regionServers);
     faults.addForNodes("a region server", any);
     faults.add("kill a region server and wipe its disk", any, node -> faults.kill(node, true));
@@ -59,10 +57,9 @@ final class Faults implements Workers.Step {
     return faults;
   }
 
-  /** {@code admin} is asked which master is active, and should not wait long. */
-  static Faults ofTheRest(WiredCluster cluster, Admin admin, long seed, int restMillis) {
-    Faults faults = new Faults(seed, restMillis);
-    faults.addForNodes("the master", () -> active(cluster, admin, faults.anyOf(cluster.masters)));
+  static Faults ofTheRest(WiredCluster cluster, long seed, int periodMillis) {
+    Faults faults = new Faults(seed, periodMillis);
+    faults.addForNodes("the master", cluster::activeMaster);
     faults.addForServers("a DataNode", () -> faults.anyOf(cluster.dataNodes));
     faults.addForServers("ZooKeeper", () -> cluster.zooKeeper);
     return faults;
@@ -75,7 +72,8 @@ final class Faults implements Workers.Step {
       Collections.shuffle(deck, random);
     }
     String kind = deck.remove(0);
-    Thread.sleep(restMillis / 2 + random.nextInt(restMillis));
+    // All threads strike at about the same time, which leaves calm spells for the load to get on.
+    Thread.sleep(periodMillis - System.currentTimeMillis() % periodMillis + random.nextInt(2000));
     kinds.get(kind).take();
     struck.merge(kind, 1, Integer::sum);
   }
@@ -162,14 +160,5 @@ final class Faults implements Workers.Step {
 
   private <V> V anyOf(List<V> victims) {
     return victims.get(random.nextInt(victims.size()));
-  }
-
-  private static Node active(WiredCluster cluster, Admin admin, Node fallback) {
-    try {
-      int port = admin.getMaster().getPort();
-      return cluster.masters.stream().filter(m -> m.door().port() == port).findAny().orElseThrow();
-    } catch (IOException noneIsActive) {
-      return fallback;
-    }
   }
 }

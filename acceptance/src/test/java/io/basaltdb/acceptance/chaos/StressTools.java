@@ -23,9 +23,6 @@ final class StressTools {
   static final TableName ACID = TableName.valueOf("TestAcidGuarantees");
   static final String[] ACID_FAMILIES = {"A", "B", "C"};
 
-  /** The size of one closed list, as LinkedLists makes them. */
-  static final long NODES_PER_LIST = 50_000;
-
   private static final Duration LIMIT = Duration.ofMinutes(30);
 
   final AtomicLong nodes = new AtomicLong();
@@ -41,7 +38,8 @@ final class StressTools {
     Map<String, String> settings =
         new HashMap<>(
             Stock.tryingLong(zooKeeper, 10_000)
-                .getValByRegex("^hbase\\..*(zookeeper|timeout|pause|retries|expiry)"));
+                .getValByRegex(
+                    "^zookeeper\\.re|^hbase\\..*(zookeeper|timeout|pause|retries|expiry)"));
     settings.put("generator.big.family.value.size", "16");
     tool.configure("hbase-site.xml", settings);
     Files.writeString(
@@ -54,7 +52,8 @@ final class StressTools {
     tool.compile("LinkedLists");
   }
 
-  void generateLists(long count) {
+  /** Writes one closed list, of a multiple of 25 nodes. */
+  void generateList(long count) {
     lists("generate", count, "keys" + nodes);
     nodes.addAndGet(count);
   }

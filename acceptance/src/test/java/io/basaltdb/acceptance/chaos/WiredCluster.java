@@ -6,7 +6,10 @@ import io.basaltdb.testkit.Relay;
 import io.basaltdb.testkit.Server;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -15,6 +18,7 @@ import java.util.stream.Stream;
  */
 final class WiredCluster implements AutoCloseable {
   static final String ROOT = "/basalt";
+  private static final Pattern ACTIVE = Pattern.compile("is the active master, in epoch (\\d+)");
 
   /** A server and its links. Clients and the master reach a region server through {@code door}. */
   record Node(Server server, Relay toZooKeeper, Relay toNameNode, Relay door) {
@@ -61,6 +65,21 @@ final class WiredCluster implements AutoCloseable {
 
   Stream<Node> nodes() {
     return Stream.concat(masters.stream(), regionServers.stream());
+  }
+
+  /** By their logs, since asking would fail during a fault. */
+  Node activeMaster() {
+    return Collections.max(masters, Comparator.comparingLong(WiredCluster::lastEpoch));
+  }
+
+  /** The last epoch in which a master's present process has been active, or 0. */
+  static long lastEpoch(Node master) {
+    return ACTIVE
+        .matcher(master.server.process().output())
+        .results()
+        .mapToLong(line -> Long.parseLong(line.group(1)))
+        .max()
+        .orElse(0);
   }
 
   /** Kills all but HDFS. */
