@@ -43,7 +43,7 @@ class ChaosTest {
   private static final long SEED = Long.getLong("chaos.seed", 1);
   private static final TableName CELLS = TableName.valueOf("cells");
 
-  /** The least work, and the beat on which faults begin. */
+  /** The least work, and the beat on which later faults begin. */
   private record Plan(long nodes, int faults, int periodMillis, Duration limit) {}
 
   @TempDir(cleanup = CleanupMode.ON_SUCCESS)
@@ -54,7 +54,7 @@ class ChaosTest {
 
   @Test
   void everyKindOfFault() throws Exception {
-    run(new Plan(50_000, 0, 1000, Duration.ofMinutes(8)));
+    run(new Plan(50_000, 0, 30_000, Duration.ofMinutes(8)));
   }
 
   @Test

@@ -18,7 +18,8 @@ import java.util.function.Supplier;
 
 /**
  * One thread's faults, each undone before the next. They are dealt from a shuffled deck, so every
- * kind comes up once before any comes up twice.
+ * kind comes up once before any comes up twice. The first deck is dealt without a pause. Later
+ * faults begin on a beat that all threads share, which leaves calm spells for the load to get on.
  */
 final class Faults implements Workers.Step {
   /** Longer than a ZooKeeper session, so that the victim is given up for dead. */
@@ -67,13 +68,16 @@ final class Faults implements Workers.Step {
 
   @Override
   public void take() throws Exception {
+    if (everyKindStruck() && System.currentTimeMillis() % periodMillis > 1000) {
+      Thread.sleep(100);
+      return;
+    }
     if (deck.isEmpty()) {
       deck.addAll(kinds.keySet());
       Collections.shuffle(deck, random);
     }
     String kind = deck.remove(0);
-    // All threads strike at about the same time, which leaves calm spells for the load to get on.
-    Thread.sleep(periodMillis - System.currentTimeMillis() % periodMillis + random.nextInt(2000));
+    Thread.sleep(500 + random.nextInt(2000));
     kinds.get(kind).take();
     struck.merge(kind, 1, Integer::sum);
   }
