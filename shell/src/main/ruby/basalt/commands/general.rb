@@ -25,7 +25,7 @@ module Basalt
 
     def whoami
       tls = Java::IoBasaltdbProto::Tls.for_client { |key| @settings[key] }.or_else(nil)
-      certificate = tls&.own_certificates&.first
+      certificate = tls&.own_certificates&.to_a&.first
       return puts("#{certificate.getSubjectX500Principal.get_name} (auth:TLS)") if certificate
 
       require 'etc'
