@@ -1,5 +1,6 @@
 package io.basaltdb.cli;
 
+import io.basaltdb.mapreduce.jobs.Jobs;
 import io.basaltdb.server.StartException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -8,7 +9,6 @@ import java.util.concurrent.Callable;
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
-import org.apache.hadoop.util.RunJar;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IModelTransformer;
 import picocli.CommandLine.Model.CommandSpec;
@@ -47,7 +47,7 @@ final class JarCommand implements Callable<Integer> {
         .putIfAbsent("org.slf4j.simpleLogger.log.org.apache.hadoop.mapreduce.Job", "info");
     arguments.add(0, jar);
     try {
-      new RunJar().run(arguments.toArray(String[]::new));
+      Jobs.runJar(arguments.toArray(String[]::new));
       return 0;
     } catch (ClassNotFoundException e) {
       throw new StartException(jar + " has no class " + e.getMessage());

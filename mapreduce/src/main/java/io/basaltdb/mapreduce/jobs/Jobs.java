@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.util.GenericOptionsParser;
+import org.apache.hadoop.util.RunJar;
 import picocli.CommandLine;
 
 /** The bulk jobs, as commands. */
@@ -64,6 +65,11 @@ public final class Jobs {
       Thread.currentThread().interrupt();
       return 1;
     }
+  }
+
+  /** Runs a user's jar as {@code hadoop jar} does, and throws whatever its main method throws. */
+  public static void runJar(String[] arguments) throws Throwable {
+    new RunJar().run(arguments);
   }
 
   private static Configuration configuration(Map<String, String> settings) throws IOException {
