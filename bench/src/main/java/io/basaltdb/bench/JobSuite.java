@@ -254,6 +254,8 @@ public abstract class JobSuite implements Driver.Suite {
         "mapreduce.jobtracker.staging.root.dir", job.outputDirectory() + "/hadoop/staging");
     settings.put("mapreduce.local.map.tasks.maximum", Integer.toString(CORES));
     // What Basalt's jobs set for themselves in local mode, HBase's get too.
+    settings.put("mapreduce.task.io.sort.mb", "32");
+    settings.put("mapreduce.task.io.sort.factor", "64");
     settings.put("io.file.buffer.size", "131072");
     settings.put(
         "mapreduce.input.fileinputformat.split.minsize",

@@ -26,6 +26,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       RestoreCommand.class,
       CheckCommand.class,
       JarCommand.class,
+      RehearseCommand.class,
       ClasspathCommand.class,
       VersionCommand.class,
       HeapCommand.class

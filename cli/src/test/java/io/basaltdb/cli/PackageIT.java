@@ -49,24 +49,26 @@ class PackageIT {
                 "-Dhbase.regionserver.info.port=-1"))
         .contains("value=from the package")
         .containsPattern("heap=6\\d\\d\n");
-    // A job starts from the archive of classes that its first use writes.
+    for (String library : new String[] {"client", "mapreduce"}) {
+      assertThat(run(basalt, "classpath", library).strip().split(File.pathSeparator, -1))
+          .anyMatch(entry -> entry.contains("basalt-" + library))
+          .allSatisfy(entry -> assertThat(Path.of(entry)).exists().startsWith(place));
+    }
+    // A job starts from the archive of classes that its first use writes. The JVM archives nothing
+    // from a path with a space.
+    Path plain = Files.move(place, directory.resolve("plain"));
     Files.writeString(directory.resolve("rows.tsv"), "r\tv\n");
     assertThat(
             run(
                 "env",
                 "BASALT_OPTS=-Xlog:class+load",
-                basalt,
+                plain.resolve(name + "/bin/basalt").toString(),
                 "importtsv",
                 "-Dimporttsv.dry.run=true",
                 "-Dimporttsv.columns=HBASE_ROW_KEY,f:a",
                 "t",
                 "rows.tsv"))
         .contains("ROWS=1", "mapred.MapTask source: shared objects file");
-    for (String library : new String[] {"client", "mapreduce"}) {
-      assertThat(run(basalt, "classpath", library).strip().split(File.pathSeparator, -1))
-          .anyMatch(entry -> entry.contains("basalt-" + library))
-          .allSatisfy(entry -> assertThat(Path.of(entry)).exists().startsWith(place));
-    }
   }
 
   private String run(String... command) {

@@ -7,11 +7,17 @@ import org.apache.hadoop.mapreduce.JobContext;
 
 /** Hadoop's local mode, in which a job's tasks are threads of the process that submits it. */
 public final class LocalMode {
-  /** Hadoop's own values suit a cluster: a short job would spend most of its time asleep. */
+  /**
+   * Hadoop's own values suit a cluster. Here a short job would spend most of its time asleep, and
+   * each task would clear a sort buffer of 100 MB in the heap that all share. The wider merge makes
+   * up for the smaller buffer.
+   */
   private static final Map<String, Integer> DEFAULTS =
       Map.of(
           "mapreduce.client.completion.pollinterval", 20,
           "mapreduce.client.progressmonitor.pollinterval", 20,
+          "mapreduce.task.io.sort.mb", 32,
+          "mapreduce.task.io.sort.factor", 64,
           "io.file.buffer.size", 128 << 10);
 
   private static final long SPLITS_PER_THREAD = 3;
