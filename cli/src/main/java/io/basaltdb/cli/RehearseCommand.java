@@ -1,13 +1,9 @@
 package io.basaltdb.cli;
 
-import com.google.protobuf.Message;
-import io.basaltdb.client.Table;
 import io.basaltdb.mapreduce.jobs.Jobs;
-import io.basaltdb.proto.Printable;
 import java.io.File;
 import java.io.IOException;
 import java.net.URISyntaxException;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.jar.JarEntry;
@@ -21,7 +17,7 @@ import picocli.CommandLine.Command;
 final class RehearseCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, URISyntaxException, ClassNotFoundException {
-    for (Class<?> member : List.of(Message.class, Printable.class, Table.class, Jobs.class)) {
+    for (Class<?> member : Jobs.libraries()) {
       loadWholeJar(new File(member.getProtectionDomain().getCodeSource().getLocation().toURI()));
     }
     // Hadoop is too large to load whole. Any text will do for a dry run.

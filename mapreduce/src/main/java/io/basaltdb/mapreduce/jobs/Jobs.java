@@ -2,10 +2,14 @@ package io.basaltdb.mapreduce.jobs;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.protobuf.Message;
+import io.basaltdb.client.Table;
+import io.basaltdb.proto.Printable;
 import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -31,6 +35,11 @@ public final class Jobs {
           CopyTable::new);
 
   private Jobs() {}
+
+  /** One class of each library that a job needs to reach a server. */
+  public static List<Class<?>> libraries() {
+    return List.of(Message.class, Printable.class, Table.class, Jobs.class);
+  }
 
   /**
    * Runs the named job to its end, and returns the exit code: 1 if it failed, 2 for bad arguments.
