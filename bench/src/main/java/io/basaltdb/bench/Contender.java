@@ -57,6 +57,9 @@ enum Contender {
       int heapMib = memoryMib / 8;
       return Basalt.standalone(directory)
           .jvmOptions(List.of("-Xmx" + heapMib + "m", CpuClock.JVM_OPTION))
+          // As by default, the console is up and collects its samples.
+          .set("hbase.master.info.port", 0)
+          .set("hbase.regionserver.info.port", 0)
           .set("basalt.memory", (long) (memoryMib - heapMib) << 20);
     }
 

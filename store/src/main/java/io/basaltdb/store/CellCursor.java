@@ -2,6 +2,7 @@ package io.basaltdb.store;
 
 import io.basaltdb.proto.CellView;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +18,12 @@ public interface CellCursor {
 
   /** Makes the last cell's value readable. Free unless the value is large and stored apart. */
   void loadValue() throws IOException;
+
+  /** Instead of {@link #loadValue}: puts the last cell's value in a direct buffer of its size. */
+  default void copyValue(CellView last, ByteBuffer target) throws IOException {
+    loadValue();
+    target.put(last.valueArray, last.valueOffset, last.valueLength);
+  }
 
   /** Drops the remaining versions of the last cell's column. */
   void skipColumn() throws IOException;

@@ -1,9 +1,12 @@
 package io.basaltdb.store;
 
+import static java.util.Objects.requireNonNull;
+
 import io.basaltdb.proto.CellType;
 import io.basaltdb.proto.CellView;
 import io.basaltdb.proto.Printable;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
@@ -70,15 +73,28 @@ final class LiveCells implements CellCursor, AutoCloseable {
   @Override
   public void loadValue() throws IOException {
     StoredCell cell = last;
-    if (cell == null || !cell.isLarge() || cell.valueArray.length > 0) {
+    if (cell == null || isLoaded(cell)) {
       return;
     }
     view.charge(cell.valueLength);
     byte[] value = view.get(family.handle(), KeySpace.largeValueKey(row, cell));
     if (value == null || value.length != cell.valueLength) {
-      throw new IOException("A large value of row " + Printable.of(row) + " is missing on disk");
+      throw missingValue();
     }
     cell.valueArray = value;
+  }
+
+  @Override
+  public void copyValue(CellView shown, ByteBuffer target) throws IOException {
+    StoredCell cell = requireNonNull(last);
+    if (isLoaded(cell)) {
+      CellCursor.super.copyValue(shown, target);
+      return;
+    }
+    view.charge(cell.valueLength);
+    if (view.get(family.handle(), KeySpace.largeValueKey(row, cell), target) != cell.valueLength) {
+      throw missingValue();
+    }
   }
 
   @Override
@@ -108,6 +124,14 @@ final class LiveCells implements CellCursor, AutoCloseable {
     if (spilled != null) {
       spilled.close();
     }
+  }
+
+  private static boolean isLoaded(StoredCell cell) {
+    return !cell.isLarge() || cell.valueArray.length > 0;
+  }
+
+  private IOException missingValue() {
+    return new IOException("A large value of row " + Printable.of(row) + " is missing on disk");
   }
 
   private boolean isHidden(StoredCell cell) {

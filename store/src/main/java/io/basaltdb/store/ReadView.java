@@ -1,6 +1,7 @@
 package io.basaltdb.store;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -100,16 +101,18 @@ final class ReadView implements AutoCloseable {
   }
 
   byte @Nullable [] get(ColumnFamilyHandle handle, byte[] key) throws IOException {
-    requireOpen();
-    ReadOptions options = pinnedOptions;
-    if (snapshot == null) {
-      options = database.readOptions(mode, cacheBlocks);
-    } else if (options == null) {
-      options = newOptions();
-      pinnedOptions = options;
-    }
     try {
-      return database.rocks().get(handle, options, key);
+      return database.rocks().get(handle, lookupOptions(), key);
+    } catch (RocksDBException e) {
+      throw failure(e);
+    }
+  }
+
+  /** Copies a value into a direct buffer. Returns its length, or a negative one if it is absent. */
+  int get(ColumnFamilyHandle handle, byte[] key, ByteBuffer target) throws IOException {
+    ByteBuffer directKey = ByteBuffer.allocateDirect(key.length).put(key).flip();
+    try {
+      return database.rocks().get(handle, lookupOptions(), directKey, target);
     } catch (RocksDBException e) {
       throw failure(e);
     }
@@ -161,6 +164,17 @@ final class ReadView implements AutoCloseable {
       throw new WouldBlockException();
     }
     return database.failure(e);
+  }
+
+  private ReadOptions lookupOptions() {
+    requireOpen();
+    if (snapshot == null) {
+      return database.readOptions(mode, cacheBlocks);
+    }
+    if (pinnedOptions == null) {
+      pinnedOptions = newOptions();
+    }
+    return pinnedOptions;
   }
 
   /** Guards the native objects against a caller that reads on after closing. */

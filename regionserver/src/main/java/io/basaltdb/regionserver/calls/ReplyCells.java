@@ -5,11 +5,14 @@ import io.basaltdb.proto.CellView;
 import io.basaltdb.proto.WireCells;
 import io.basaltdb.proto.wire.ClientWire.Result;
 import io.basaltdb.server.rpc.RpcCall;
+import io.basaltdb.store.CellCursor;
 import io.basaltdb.store.query.ResultSink;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.Unpooled;
 import io.netty.util.concurrent.FastThreadLocal;
+import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,9 +26,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class ReplyCells implements ResultSink, AutoCloseable {
   private static final int STAGE_BYTES = 32 * 1024;
-
-  /** A large value skips the stage, in pieces small enough for the allocator to pool. */
-  private static final int CHUNK_BYTES = 256 * 1024;
 
   private static final FastThreadLocal<byte @Nullable []> SPARE_STAGE = new FastThreadLocal<>();
 
@@ -64,21 +64,25 @@ final class ReplyCells implements ResultSink, AutoCloseable {
       sizeBytes += CellCodec.KEY_VALUE.sizeOf(cell);
       return;
     }
-    int bytes = codec.sizeOf(cell);
-    sizeBytes += bytes;
-    if (cell.valueLength < STAGE_BYTES) {
-      makeRoom(bytes);
-      stagedBytes = codec.write(cell, stage, stagedBytes);
+    if (cell.valueLength >= STAGE_BYTES) {
+      addAroundValue(cell, codec).put(cell.valueArray, cell.valueOffset, cell.valueLength);
       return;
     }
-    makeRoom(bytes - cell.valueLength);
-    stagedBytes = codec.writeBeforeValue(cell, stage, stagedBytes);
-    unstage();
-    for (int done = 0; done < cell.valueLength; done += CHUNK_BYTES) {
-      addChunk(
-          cell.valueArray, cell.valueOffset + done, Math.min(CHUNK_BYTES, cell.valueLength - done));
+    int bytes = codec.sizeOf(cell);
+    sizeBytes += bytes;
+    makeRoom(bytes);
+    stagedBytes = codec.write(cell, stage, stagedBytes);
+  }
+
+  @Override
+  public void addUnloaded(CellView cell, CellCursor cursor) throws IOException {
+    if (codec != null && cell.valueLength >= STAGE_BYTES) {
+      cellsInResult++;
+      cursor.copyValue(cell, addAroundValue(cell, codec));
+    } else {
+      cursor.loadValue();
+      add(cell);
     }
-    stagedBytes = codec.writeAfterValue(cell, stage, 0);
   }
 
   @Override
@@ -150,6 +154,19 @@ final class ReplyCells implements ResultSink, AutoCloseable {
     stagedBytes = 0;
   }
 
+  /** Adds all of a cell but its value, which skips the stage, and returns the room for that. */
+  private ByteBuffer addAroundValue(CellView cell, CellCodec blockCodec) {
+    int bytes = blockCodec.sizeOf(cell);
+    makeRoom(bytes - cell.valueLength);
+    ByteBuf value = allocator.directBuffer(cell.valueLength).writerIndex(cell.valueLength);
+    sizeBytes += bytes;
+    stagedBytes = blockCodec.writeBeforeValue(cell, stage, stagedBytes);
+    unstage();
+    chunks.add(value);
+    stagedBytes = blockCodec.writeAfterValue(cell, stage, 0);
+    return value.nioBuffer();
+  }
+
   private void makeRoom(int cellBytes) {
     if (stage.length - stagedBytes >= cellBytes) {
       return;
@@ -169,12 +186,8 @@ final class ReplyCells implements ResultSink, AutoCloseable {
 
   private void unstage() {
     if (stagedBytes > 0) {
-      addChunk(stage, 0, stagedBytes);
+      chunks.add(allocator.ioBuffer(stagedBytes).writeBytes(stage, 0, stagedBytes));
       stagedBytes = 0;
     }
-  }
-
-  private void addChunk(byte[] bytes, int offset, int length) {
-    chunks.add(allocator.ioBuffer(length).writeBytes(bytes, offset, length));
   }
 }

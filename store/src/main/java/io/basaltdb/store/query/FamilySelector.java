@@ -1,5 +1,7 @@
 package io.basaltdb.store.query;
 
+import static java.util.Objects.requireNonNull;
+
 import io.basaltdb.proto.CellType;
 import io.basaltdb.proto.CellView;
 import io.basaltdb.store.CellCursor;
@@ -36,6 +38,7 @@ final class FamilySelector {
   /** Null once the family has no more to give in this row. */
   private @Nullable CellCursor cells;
 
+  private @Nullable CellCursor rowCells;
   private int nextQualifier;
   private boolean columnDone;
   private long cellsKept;
@@ -73,6 +76,7 @@ final class FamilySelector {
 
   void start(RowCursor rows) throws IOException {
     CellCursor cursor = rows.cells(scopeIndex);
+    rowCells = cursor;
     cells = minTimestamp < maxTimestampExclusive ? cursor : null;
     nextQualifier = 0;
     columnDone = false;
@@ -114,6 +118,11 @@ final class FamilySelector {
       }
     }
     return null;
+  }
+
+  /** The cursor that the last cell came from. */
+  CellCursor cursor() {
+    return requireNonNull(rowCells);
   }
 
   /** The row that the filter asked to go on at, if that is what ended the family. */

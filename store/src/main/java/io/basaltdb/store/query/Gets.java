@@ -45,9 +45,11 @@ public final class Gets {
     byte[] row = checkedRow(get);
     Query query = Query.of(get, source.schema());
     Pace pace = new Pace(deadlineNanos);
+    // Left to the sink, a large value can go from the cache to the socket's memory in one copy.
+    boolean loadsValues = sink != null && query.filter() != null;
     try (RowSelector selector =
         new RowSelector(
-            query, false, sink != null, mode, pace, () -> source.row(row, query.scope(), mode))) {
+            query, false, loadsValues, mode, pace, () -> source.row(row, query.scope(), mode))) {
       if (!selector.nextRow()) {
         return null;
       }
@@ -63,7 +65,11 @@ public final class Gets {
           return cell;
         } else {
 
-          sink.add(cell);
+          if (loadsValues) {
+            sink.add(cell);
+          } else {
+            sink.addUnloaded(cell, selector.cursor());
+          }
           RowSelector.checkRowSize(row, sink.sizeBytes() - startBytes);
         }
       }

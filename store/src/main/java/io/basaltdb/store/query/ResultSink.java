@@ -1,11 +1,19 @@
 package io.basaltdb.store.query;
 
 import io.basaltdb.proto.CellView;
+import io.basaltdb.store.CellCursor;
+import java.io.IOException;
 
 /** Takes the cells of a reply as they are read. */
 public interface ResultSink {
   /** Copies the cell: the view moves on afterwards. */
   void add(CellView cell);
+
+  /** The same for a cell whose value the cursor has yet to load. */
+  default void addUnloaded(CellView cell, CellCursor cursor) throws IOException {
+    cursor.loadValue();
+    add(cell);
+  }
 
   /** The size of all cells added so far. */
   long sizeBytes();

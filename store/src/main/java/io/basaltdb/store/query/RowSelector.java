@@ -4,6 +4,7 @@ import io.basaltdb.proto.CallException;
 import io.basaltdb.proto.CellView;
 import io.basaltdb.proto.ErrorKind;
 import io.basaltdb.proto.Printable;
+import io.basaltdb.store.CellCursor;
 import io.basaltdb.store.ReadMode;
 import io.basaltdb.store.RowCursor;
 import io.basaltdb.store.WouldBlockException;
@@ -129,6 +130,11 @@ final class RowSelector implements AutoCloseable {
       }
     }
     return stage == Stage.HELD_CELLS && held != null ? held.take() : null;
+  }
+
+  /** The cursor that stands on the last cell, if there is no filter. */
+  CellCursor cursor() {
+    return families[family].cursor();
   }
 
   /** Whether the filter needs whole rows, which must then not be sent in pieces. */
