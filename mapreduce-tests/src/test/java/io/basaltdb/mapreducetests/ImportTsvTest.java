@@ -112,6 +112,15 @@ class ImportTsvTest {
   }
 
   @Test
+  void loadsRowsWhoseValuesAreTheNamesOfTheColumns() throws IOException {
+    load("one.tsv", "r1\tName\nr2\tZoë\n", "-Dimporttsv.columns=HBASE_ROW_KEY,f:name")
+        .fails("could be a header or a row");
+    load("sample.tsv", "r1\tname\tcity\nr2\tname\tcity\nr3\tname\tcity\n")
+        .succeeds("ROWS=3", "CELLS=6");
+    assertThat(loaded()).hasSize(6).contains("r1 f:name=name");
+  }
+
+  @Test
   void refusesWhatItWouldMisread() throws IOException {
     load("swapped.tsv", "id\tcity\tname\n1\tOslo\tZoë\n").fails("looks like a header");
     load("wide.tsv", "1\ta\tb\n".getBytes("UTF-16")).fails("importtsv.encoding=UTF-16");

@@ -23,6 +23,7 @@ import org.apache.hadoop.mapreduce.Mapper;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
 import org.apache.hadoop.mapreduce.lib.input.FileSplit;
 import org.apache.hadoop.mapreduce.lib.output.NullOutputFormat;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -105,40 +106,64 @@ final class ImportTsv extends BulkJob {
     }
 
     private static void load(Context task) throws IOException, InterruptedException {
-      Configuration conf = task.getConfiguration();
-      LineParser parser = new LineParser(conf);
-      Counter rows = task.getCounter(Count.ROWS);
-      Counter cells = task.getCounter(Count.CELLS);
+      LineParser parser = new LineParser(task.getConfiguration());
       FileSplit split = (FileSplit) task.getInputSplit();
-      long linesSeen = split.getStart() == 0 ? 0 : TOP_LINES;
-      while (task.nextKeyValue()) {
-        Line line = task.getCurrentValue();
-        if (line.isBlank()) {
-          continue;
+      Sink sink = new Sink(task, parser, task.getCounter(Count.ROWS), task.getCounter(Count.CELLS));
+      Line line = nextLine(task);
+      int linesToWatch = 0;
+      if (line != null && split.getStart() == 0) {
+        Line first = line;
+        line = nextLine(task);
+        boolean namesColumns = parser.isHeader(first);
+        boolean data = !namesColumns || parser.isDataAfterAll(first, line);
+        linesToWatch = namesColumns && data ? 0 : TOP_LINES - 1;
+        if (data) {
+          sink.write(first);
+        } else {
+          task.getCounter(Count.HEADER_LINES).increment(1);
         }
-        boolean first = linesSeen++ == 0;
-        if (!first && linesSeen <= TOP_LINES && parser.isStrayHeader(line)) {
-          throw new IOException(
-              split.getPath()
-                  + ", "
-                  + line.position()
-                  + " is a header, but not the first line. Delete the lines above it, and any rows that were loaded from them.");
-        }
-        Put put;
-        try {
-          if (first && parser.isHeader(line)) {
-            task.getCounter(Count.HEADER_LINES).increment(1);
-            continue;
+      }
+      for (; line != null; line = nextLine(task)) {
+        if (linesToWatch > 0) {
+          linesToWatch--;
+          if (parser.isStrayHeader(line)) {
+            throw new IOException(
+                place(task, line)
+                    + " is a header, but not the first line. Delete the lines above it, and any rows that were loaded from them.");
           }
-          put = parser.parse(line);
-        } catch (LineParser.BadLineException e) {
-          badLine(task, split.getPath() + ", " + line.position() + ": " + e.getMessage());
-          continue;
         }
-        if (!put.isEmpty()) {
-          rows.increment(1);
-          cells.increment(put.size());
-          task.write(NullWritable.get(), put);
+        sink.write(line);
+      }
+    }
+
+    private static @Nullable Line nextLine(Context task) throws IOException, InterruptedException {
+      while (task.nextKeyValue()) {
+        if (!task.getCurrentValue().isBlank()) {
+          return task.getCurrentValue();
+        }
+      }
+      return null;
+    }
+
+    private static String place(Context task, Line line) {
+      return ((FileSplit) task.getInputSplit()).getPath() + ", " + line.position();
+    }
+
+    private record Sink(
+        Mapper<NullWritable, Line, NullWritable, Put>.Context task,
+        LineParser parser,
+        Counter rows,
+        Counter cells) {
+      void write(Line line) throws IOException, InterruptedException {
+        try {
+          Put put = parser.parse(line);
+          if (!put.isEmpty()) {
+            rows.increment(1);
+            cells.increment(put.size());
+            task.write(NullWritable.get(), put);
+          }
+        } catch (LineParser.BadLineException e) {
+          badLine(task, place(task, line) + ": " + e.getMessage());
         }
       }
     }

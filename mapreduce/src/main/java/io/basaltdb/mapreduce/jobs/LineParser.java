@@ -156,6 +156,32 @@ final class LineParser {
                         && word(line.fields().get(i)).equals(word(columns[i][1])));
   }
 
+  /**
+   * Whether a first line that passed for a header is data all the same, as in {@code row1 c1 c2}.
+   * It is if the next line has the same values under another key.
+   */
+  boolean isDataAfterAll(Line first, @Nullable Line next) throws IOException {
+    if (header != null || first.fields().size() <= rowField) {
+      return false;
+    }
+    byte[] key = first.fields().get(rowField);
+    if (next != null
+        && next.fields().size() == first.fields().size()
+        && IntStream.range(0, first.fields().size())
+            .allMatch(
+                i ->
+                    Arrays.equals(first.fields().get(i), next.fields().get(i))
+                        == (i != rowField))) {
+      return true;
+    }
+    if (word(key).chars().anyMatch(Character::isDigit)) {
+      throw new IOException(
+          "The first line of a file, '%s', could be a header or a row. Set -D%s=true or false."
+              .formatted(quote(first), HEADER));
+    }
+    return false;
+  }
+
   /** A name without its case and punctuation. */
   private static String word(byte[] name) {
     return new String(name, UTF_8).toLowerCase(Locale.ROOT).replaceAll("[^\\p{L}\\p{N}]", "");
