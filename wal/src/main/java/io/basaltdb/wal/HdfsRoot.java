@@ -23,7 +23,7 @@ import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.HdfsConfiguration;
 
-/** A root directory on HDFS. The only class that touches Hadoop. */
+/** A root directory on HDFS. */
 final class HdfsRoot implements RootDirectory {
   private static final int BUFFER_BYTES = 64 << 10;
 
@@ -189,8 +189,8 @@ final class HdfsRoot implements RootDirectory {
   }
 
   @Override
-  public boolean revokeWriter(String path) throws IOException {
-    return call(path, () -> hdfs.recoverLease(resolve(path)));
+  public void revokeWriter(String path) throws IOException {
+    call(path, () -> hdfs.recoverLease(resolve(path)));
   }
 
   @Override

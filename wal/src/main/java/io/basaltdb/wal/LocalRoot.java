@@ -148,11 +148,10 @@ final class LocalRoot implements RootDirectory {
   }
 
   @Override
-  public boolean revokeWriter(String path) throws IOException {
+  public void revokeWriter(String path) throws IOException {
     // The writer notices the renamed directory by itself. What it left in the page cache is about
     // to be read, so it must not be lost afterwards.
     force(path);
-    return true;
   }
 
   @Override

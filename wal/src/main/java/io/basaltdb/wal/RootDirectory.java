@@ -107,8 +107,8 @@ public interface RootDirectory extends Closeable {
   /** Forces a segment whose writer has closed it. */
   void force(String path) throws IOException;
 
-  /** Starts taking a file from its writer, and says whether that is done. Ask until it is. */
-  boolean revokeWriter(String path) throws IOException;
+  /** Starts taking a file from its writer. A repeat may start that over. */
+  void revokeWriter(String path) throws IOException;
 
   /** Whether a {@link #revokeWriter} has finished. Unlike a repeat, this never restarts it. */
   boolean writerRevoked(String path) throws IOException;
