@@ -3,6 +3,7 @@ package io.basaltdb.store;
 import io.basaltdb.proto.CellView;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,9 +21,9 @@ public interface CellCursor {
   void loadValue() throws IOException;
 
   /** Instead of {@link #loadValue}: puts the last cell's value in a direct buffer of its size. */
-  default void copyValue(CellView last, ByteBuffer target) throws IOException {
+  default void copyValue(CellView last, Supplier<ByteBuffer> target) throws IOException {
     loadValue();
-    target.put(last.valueArray, last.valueOffset, last.valueLength);
+    target.get().put(last.valueArray, last.valueOffset, last.valueLength);
   }
 
   /** Drops the remaining versions of the last cell's column. */

@@ -10,6 +10,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The top of the cursor stack: what one read sees of one family of one row. */
@@ -85,14 +86,15 @@ final class LiveCells implements CellCursor, AutoCloseable {
   }
 
   @Override
-  public void copyValue(CellView shown, ByteBuffer target) throws IOException {
+  public void copyValue(CellView shown, Supplier<ByteBuffer> target) throws IOException {
     StoredCell cell = requireNonNull(last);
     if (isLoaded(cell)) {
       CellCursor.super.copyValue(shown, target);
       return;
     }
     view.charge(cell.valueLength);
-    if (view.get(family.handle(), KeySpace.largeValueKey(row, cell), target) != cell.valueLength) {
+    if (view.get(family.handle(), KeySpace.largeValueKey(row, cell), target.get())
+        != cell.valueLength) {
       throw missingValue();
     }
   }

@@ -23,6 +23,9 @@ final class ReadView implements AutoCloseable {
   /** The work that a read on an event loop may do: about a third of a millisecond. */
   private static final int CACHED_BUDGET_BYTES = 512 << 10;
 
+  private static final ThreadLocal<ByteBuffer> DIRECT_KEY =
+      ThreadLocal.withInitial(() -> ByteBuffer.allocateDirect(256));
+
   private final Database database;
   private final StoreWriter writer;
   private final boolean cacheBlocks;
@@ -110,7 +113,10 @@ final class ReadView implements AutoCloseable {
 
   /** Copies a value into a direct buffer. Returns its length, or a negative one if it is absent. */
   int get(ColumnFamilyHandle handle, byte[] key, ByteBuffer target) throws IOException {
-    ByteBuffer directKey = ByteBuffer.allocateDirect(key.length).put(key).flip();
+    if (DIRECT_KEY.get().capacity() < key.length) {
+      DIRECT_KEY.set(ByteBuffer.allocateDirect(2 * key.length));
+    }
+    ByteBuffer directKey = DIRECT_KEY.get().clear().put(key).flip();
     try {
       return database.rocks().get(handle, lookupOptions(), directKey, target);
     } catch (RocksDBException e) {

@@ -7,12 +7,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.basaltdb.acceptance.Stock;
 import io.basaltdb.testkit.Server;
 import io.basaltdb.testkit.SharedServers;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hbase.CellUtil;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.hbase.client.AsyncConnection;
@@ -107,6 +110,35 @@ class ClientSettingsTest {
       assertThat(asyncTable.checkAndMutate(deleteAtFive).get().isSuccess()).isTrue();
       assertThat(table.checkAndMutate(deleteAtFive).isSuccess()).isFalse();
       assertThat(asyncTable.exists(new Get(counter)).get()).isFalse();
+    }
+  }
+
+  /** The second value is more than an event loop may read, so the Get starts over half done. */
+  @ParameterizedTest
+  @MethodSource("settings")
+  void largeValuesArriveWholeBetweenSmallOnes(Map<String, String> settings) throws Exception {
+    Configuration configuration = Stock.configuration(SharedServers.basalt());
+    settings.forEach(configuration::set);
+    Random random = new Random(1);
+    List<byte[]> values = new ArrayList<>();
+    Put large = new Put(Rows.key(1)).setTTL(3_600_000);
+    for (int length : new int[] {10, 300_000, 300_000, 40_000, 10}) {
+      byte[] value = new byte[length];
+      random.nextBytes(value);
+      large.addColumn(FAMILY, toBytes(values.size()), value);
+      values.add(value);
+    }
+    try (Connection connection = ConnectionFactory.createConnection(configuration);
+        Table table = Stock.createTable(connection, "large")) {
+      table.put(Rows.puts(1, COLUMNS));
+      table.put(large);
+      Get small = new Get(Rows.key(0));
+      Result[] batch = table.get(List.of(small, new Get(large.getRow()), small));
+      assertThat(List.of(batch[0], batch[2])).allMatch(row -> Rows.holds(row, 0, COLUMNS));
+      Result scanned = Rows.scan(table, new Scan()).get(1);
+      for (Result row : List.of(batch[1], table.get(new Get(large.getRow())), scanned)) {
+        assertThat(row.listCells()).map(CellUtil::cloneValue).containsExactlyElementsOf(values);
+      }
     }
   }
 

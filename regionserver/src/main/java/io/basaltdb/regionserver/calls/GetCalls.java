@@ -31,7 +31,7 @@ final class GetCalls {
     }
     try {
       Gets.read(source, get, readMode(call), call.deadlineNanos(), cells);
-    } catch (IOException | RuntimeException e) {
+    } catch (IOException | RuntimeException | OutOfMemoryError e) {
       cells.abandonResult();
       throw e;
     }

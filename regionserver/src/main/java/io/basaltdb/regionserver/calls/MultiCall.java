@@ -134,7 +134,7 @@ final class MultiCall {
         batch.succeeded(action, GetCalls.read(reads, action.getGet(), call, cells));
       } catch (WouldBlockException e) {
         return false;
-      } catch (IOException | RuntimeException e) {
+      } catch (IOException | RuntimeException | OutOfMemoryError e) {
         batch.failed(action, e);
       }
     }

@@ -67,7 +67,7 @@ final class RegionBatch {
         ResultOrException.newBuilder().setIndex(action.getIndex()).setResult(result));
   }
 
-  void failed(Action action, Exception cause) {
+  void failed(Action action, Throwable cause) {
     outcomes.addResultOrException(
         ResultOrException.newBuilder().setIndex(action.getIndex()).setException(toWire(cause)));
   }
@@ -169,7 +169,7 @@ final class RegionBatch {
         : ReplyCells.inlineResult(write.results());
   }
 
-  private static NameBytesPair toWire(Exception cause) {
+  private static NameBytesPair toWire(Throwable cause) {
     CallException told = Failures.forClient(cause);
     return NameBytesPair.newBuilder()
         .setName(told.kind().className())

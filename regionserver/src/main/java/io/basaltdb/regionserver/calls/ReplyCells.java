@@ -68,17 +68,16 @@ final class ReplyCells implements ResultSink, AutoCloseable {
       addAroundValue(cell, codec).put(cell.valueArray, cell.valueOffset, cell.valueLength);
       return;
     }
-    int bytes = codec.sizeOf(cell);
-    sizeBytes += bytes;
-    makeRoom(bytes);
-    stagedBytes = codec.write(cell, stage, stagedBytes);
+    makeRoom(codec.sizeOf(cell));
+    countStagedUpTo(codec.write(cell, stage, stagedBytes));
   }
 
   @Override
   public void addUnloaded(CellView cell, CellCursor cursor) throws IOException {
-    if (codec != null && cell.valueLength >= STAGE_BYTES) {
+    CellCodec blockCodec = codec;
+    if (blockCodec != null && cell.valueLength >= STAGE_BYTES) {
       cellsInResult++;
-      cursor.copyValue(cell, addAroundValue(cell, codec));
+      cursor.copyValue(cell, () -> addAroundValue(cell, blockCodec));
     } else {
       cursor.loadValue();
       add(cell);
@@ -156,15 +155,20 @@ final class ReplyCells implements ResultSink, AutoCloseable {
 
   /** Adds all of a cell but its value, which skips the stage, and returns the room for that. */
   private ByteBuffer addAroundValue(CellView cell, CellCodec blockCodec) {
-    int bytes = blockCodec.sizeOf(cell);
-    makeRoom(bytes - cell.valueLength);
-    ByteBuf value = allocator.directBuffer(cell.valueLength).writerIndex(cell.valueLength);
-    sizeBytes += bytes;
-    stagedBytes = blockCodec.writeBeforeValue(cell, stage, stagedBytes);
+    makeRoom(blockCodec.sizeOf(cell) - cell.valueLength);
+    // The size is kept true at each allocation, since one that fails is undone by it.
+    countStagedUpTo(blockCodec.writeBeforeValue(cell, stage, stagedBytes));
     unstage();
+    ByteBuf value = allocator.directBuffer(cell.valueLength).writerIndex(cell.valueLength);
     chunks.add(value);
-    stagedBytes = blockCodec.writeAfterValue(cell, stage, 0);
+    sizeBytes += cell.valueLength;
+    countStagedUpTo(blockCodec.writeAfterValue(cell, stage, 0));
     return value.nioBuffer();
+  }
+
+  private void countStagedUpTo(int end) {
+    sizeBytes += end - stagedBytes;
+    stagedBytes = end;
   }
 
   private void makeRoom(int cellBytes) {

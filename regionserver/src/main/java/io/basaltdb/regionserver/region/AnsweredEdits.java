@@ -1,5 +1,9 @@
 package io.basaltdb.regionserver.region;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.basaltdb.proto.CallException;
+import io.basaltdb.proto.ErrorKind;
 import io.basaltdb.store.Edit;
 import io.basaltdb.store.ReadMode;
 import io.basaltdb.store.WouldBlockException;
@@ -10,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A group of edits that are on disk and have been acknowledged, on its way into the store. */
 final class AnsweredEdits {
+  private static final long READ_PATIENCE_MILLIS = 200;
+
   private final List<Edit> edits;
   private final CompletableFuture<@Nullable IOException> outcome = new CompletableFuture<>();
 
@@ -31,12 +37,28 @@ final class AnsweredEdits {
     outcome.complete(failure);
   }
 
-  /** Returns only if the store has the edits. */
-  void await(ReadMode mode) throws IOException {
-    if (mode == ReadMode.CACHED && !outcome.isDone()) {
+  /** For a read: returns only if the store has the edits, and does not wait out a stall. */
+  void awaitBriefly(ReadMode mode) throws IOException {
+    if (outcome.isDone()) {
+      await();
+      return;
+    }
+    if (mode == ReadMode.CACHED) {
       throw new WouldBlockException();
     }
-    IOException failure = outcome.join();
+    IOException stalled =
+        new CallException(ErrorKind.REGION_TOO_BUSY, "The region is behind with applying writes");
+    // Else the reads of one stalled region would come to hold all the pool's threads.
+    requireApplied(
+        outcome.copy().completeOnTimeout(stalled, READ_PATIENCE_MILLIS, MILLISECONDS).join());
+  }
+
+  /** Returns only if the store has the edits. */
+  void await() throws IOException {
+    requireApplied(outcome.join());
+  }
+
+  private static void requireApplied(@Nullable IOException failure) throws IOException {
     if (failure != null) {
       throw failure;
     }

@@ -102,7 +102,16 @@ final class Applier implements RegionLog.Listener {
     AnsweredEdits ahead = answered;
     if (ahead != null && (row == null || ahead.change(row))) {
       takeOver();
-      ahead.await(mode);
+      ahead.awaitBriefly(mode);
+    }
+  }
+
+  /** The same for all rows, however long it takes. */
+  void catchUpFully() throws IOException {
+    AnsweredEdits ahead = answered;
+    if (ahead != null) {
+      takeOver();
+      ahead.await();
     }
   }
 
@@ -148,8 +157,8 @@ final class Applier implements RegionLog.Listener {
   private void moveToPool() {
     try {
       services.pool().execute(() -> work(true));
-    } catch (RejectedExecutionException full) {
-      // Logged writes cannot be refused, and slowing their source is the back-pressure needed.
+    } catch (RejectedExecutionException stopping) {
+      // Logged writes cannot be refused.
       work(true);
     }
   }

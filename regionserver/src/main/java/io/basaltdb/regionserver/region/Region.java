@@ -52,7 +52,7 @@ public final class Region {
 
   /** Returns once the store has every write that has been acknowledged. */
   public void awaitApplied() throws IOException {
-    sequencer.catchUp(null, ReadMode.BLOCKING);
+    sequencer.catchUpFully();
   }
 
   /** The store, with every acknowledged write, and with its reads counted. */

@@ -107,6 +107,10 @@ final class Sequencer {
     applier.catchUp(row, mode);
   }
 
+  void catchUpFully() throws IOException {
+    applier.catchUpFully();
+  }
+
   /** Stages a write, or returns false having arranged for its line to be resumed. */
   private boolean attempt(RowWrite write, WriteCall call) {
     try {

@@ -44,7 +44,8 @@ final class WriteCall {
       done = SEVERAL.done;
       try {
         answer.run();
-      } catch (RuntimeException e) {
+      } catch (RuntimeException | Error e) {
+        // Such as no memory for the reply. The applier has to go on for the other calls.
         LOG.error("Could not answer a write", e);
       }
     }

@@ -64,7 +64,6 @@ public final class Gets {
         } else if (sink == null) {
           return cell;
         } else {
-
           if (loadsValues) {
             sink.add(cell);
           } else {
