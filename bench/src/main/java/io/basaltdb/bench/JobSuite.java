@@ -39,7 +39,7 @@ import org.apache.hadoop.hbase.util.Bytes;
 
 /**
  * Times whole MapReduce jobs, each a process in Hadoop's local mode, on twice the main table's
- * rows. Both sides get the same Hadoop, the same JVM options and a mapper for each core.
+ * rows. Both sides get the same Hadoop, the same heap and collector, and a mapper for each core.
  */
 public abstract class JobSuite implements Driver.Suite {
   private static final TableName TABLE = TableName.valueOf("customers");

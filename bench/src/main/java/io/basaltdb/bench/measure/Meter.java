@@ -56,7 +56,13 @@ public final class Meter {
       }
     }
     for (Line line : sound) {
-      attempt(line.name(), () -> record(medianCost(line, window)));
+      attempt(
+          line.name(),
+          () -> {
+            var callers = new Callers(line);
+            server.awaitIdle(BRIEF_QUIET, BRIEF_LIMIT);
+            profiled(line.name(), () -> record(medianCost(line, callers, window)));
+          });
     }
   }
 
@@ -65,10 +71,7 @@ public final class Meter {
     measure(List.of(line), window, window);
   }
 
-  private Cost medianCost(Line line, Duration window) throws Exception {
-    var callers = new Callers(line);
-    server.awaitIdle(BRIEF_QUIET, BRIEF_LIMIT);
-    Profiler.start(job);
+  private Cost medianCost(Line line, Callers callers, Duration window) throws Exception {
     List<Cost> rounds = new ArrayList<>();
     for (int round = 0; round < ROUNDS; round++) {
       Interval interval = new Interval(line.name());
@@ -81,7 +84,6 @@ public final class Meter {
               nanos.getValueAtPercentile(99) / 1e3,
               nanos.getValueAtPercentile(99.9) / 1e3));
     }
-    Profiler.stop(job, line.name());
     return new Cost(
         line.name(),
         median(rounds, Cost::perSecond),
@@ -114,16 +116,26 @@ public final class Meter {
   public boolean measureOnce(String name, Callable<Long> work, Task afterwards) {
     return attempt(
         name,
-        () -> {
-          Profiler.start(job);
-          Interval interval = new Interval(name);
-          long units = work.call();
-          interval.callsEnded();
-          afterwards.run();
-          settle();
-          record(interval.cost(units, Double.NaN, Double.NaN));
-          Profiler.stop(job, name);
-        });
+        () ->
+            profiled(
+                name,
+                () -> {
+                  Interval interval = new Interval(name);
+                  long units = work.call();
+                  interval.callsEnded();
+                  afterwards.run();
+                  settle();
+                  record(interval.cost(units, Double.NaN, Double.NaN));
+                }));
+  }
+
+  private void profiled(String line, Task task) throws Exception {
+    Profiler.start(job);
+    try {
+      task.run();
+    } finally {
+      Profiler.stop(job, line);
+    }
   }
 
   /** Returns the line's rate on HBase, or on this server if HBase has not had its turn. */
