@@ -144,6 +144,12 @@ final class Link extends Thread {
     return true;
   }
 
+  int inFlight() {
+    synchronized (calls) {
+      return calls.size();
+    }
+  }
+
   /** Promises a {@link #release} very soon. Until then requests gather. */
   void hold() {
     holds.incrementAndGet();

@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * if time ran out, and another IOException if the connection broke.
  *
  * <p>Threads: any thread may call, and no call blocks. Futures complete on the connection's own
- * thread, so whatever is chained to them must not block.
+ * threads, so whatever is chained to them must not block.
  */
 public final class RpcConnection implements AutoCloseable {
   /** Turns a reply into a value. Both arguments are valid only until it returns. */
@@ -33,13 +34,19 @@ public final class RpcConnection implements AutoCloseable {
     T decode(CodedInputStream body, ByteBuffer cells) throws IOException;
   }
 
+  private static final int MAIN = 0;
+  private static final int OVERFLOW = 1;
+
+  /** With this many calls waiting, the server's thread for the socket has all that it can do. */
+  private static final int BUSY_CALLS = 24;
+
   private final String host;
   private final int port;
   private final String service;
   private final @Nullable Tls tls;
   private final Consumer<RpcConnection> onSilence;
   private final AtomicInteger nextCallId = new AtomicInteger();
-  private volatile @Nullable Link link;
+  private final AtomicReferenceArray<@Nullable Link> links = new AtomicReferenceArray<>(2);
   private boolean closed;
 
   public RpcConnection(String host, int port, String service) {
@@ -78,9 +85,10 @@ public final class RpcConnection implements AutoCloseable {
     try {
       int id = nextCallId.getAndIncrement() & Integer.MAX_VALUE;
       Call<T> call = new Call<>(id, method, request, cells, decoder, timeoutMillis);
-      Link current = link;
+      int lane = method.equals("Get") ? laneForGet() : MAIN;
+      Link current = links.get(lane);
       if (current == null || !current.offer(call)) {
-        offerToNewLink(call);
+        offerToNewLink(lane, call);
       }
       return call;
     } catch (IOException e) {
@@ -88,24 +96,40 @@ public final class RpcConnection implements AutoCloseable {
     }
   }
 
-  private synchronized void offerToNewLink(Call<?> call) throws IOException {
+  /** A server reads cached rows on the thread of their socket, so a second socket adds a core. */
+  private int laneForGet() {
+    Link main = links.get(MAIN);
+    Link overflow = links.get(OVERFLOW);
+    // A Get made in a callback stays there, to leave with the others of its burst.
+    if (Thread.currentThread().equals(overflow)) {
+      return OVERFLOW;
+    }
+    int waiting = main == null ? 0 : main.inFlight();
+    return waiting >= BUSY_CALLS && (overflow == null || waiting > overflow.inFlight())
+        ? OVERFLOW
+        : MAIN;
+  }
+
+  private synchronized void offerToNewLink(int lane, Call<?> call) throws IOException {
     if (closed) {
       throw new CallRefusedException("The connection to " + this + " is closed");
     }
-    Link current = link;
+    Link current = links.get(lane);
     if (current == null || !current.offer(call)) {
       current = new Link(host, port, service, tls, () -> onSilence.accept(this));
       current.offer(call);
-      link = current;
+      links.set(lane, current);
       current.start();
     }
   }
 
   /** Fails the calls in flight with this cause. The next call connects again. */
   public void disconnect(IOException cause) {
-    Link current = link;
-    if (current != null) {
-      current.end(cause);
+    for (int lane = 0; lane < links.length(); lane++) {
+      Link current = links.get(lane);
+      if (current != null) {
+        current.end(cause);
+      }
     }
   }
 

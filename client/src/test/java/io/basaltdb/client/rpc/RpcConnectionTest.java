@@ -102,6 +102,28 @@ class RpcConnectionTest {
   }
 
   @Test
+  void spreadsManyGetsOverTwoSocketsAndClosesBoth() throws IOException {
+    var request = CommonWire.ClusterId.newBuilder().setClusterId("row").build();
+    var gets =
+        Stream.generate(
+                () ->
+                    connection.call(
+                        "Get", request, CommonWire.ClusterId.parser(), Duration.ofMinutes(1)))
+            .limit(60)
+            .toList();
+    try (Socket first = accept();
+        Socket second = accept()) {
+      for (Socket socket : List.of(first, second)) {
+        socket.getOutputStream().write(echo(socket));
+      }
+      assertThat(Futures.await(gets.get(0))).isEqualTo(request);
+      assertThat(Futures.await(gets.get(24))).isEqualTo(request);
+      connection.close();
+      assertThat(gets).allMatch(CompletableFuture::isDone);
+    }
+  }
+
+  @Test
   void neverSendsACallThatTimedOutInTheQueue() throws IOException {
     var blocker = call("x".repeat(30_000_000));
     assertThatThrownBy(() -> Futures.await(call("late", Duration.ofMillis(10))))
