@@ -4,6 +4,7 @@ module Basalt
   # The read-eval-print loop: the script file first, if there is one, and then standard input.
   class Session
     UNFINISHED = /unexpected end-of-file|meets end of file|anywhere before EOF/
+    CANCEL_AGAIN_SECONDS = 1
 
     def initialize(workspace, layout, console)
       @workspace = workspace
@@ -96,14 +97,15 @@ module Basalt
       return yield unless @console
 
       failure = nil
-      @worker = Thread.new do
+      worker = Thread.new do
         Thread.current.report_on_exception = false
         Thread.current[:java_thread] = java.lang.Thread.currentThread
+        @worker = Thread.current # Here, or the statement could be running before Ctrl-C can find it.
         yield
       rescue Exception, java.lang.Throwable => e
         failure = e
       end
-      @worker.join
+      worker.join
       raise failure if failure
     rescue Interrupt
       @layout.note("\nCancelled. What the server had already been asked to do may still happen.")
@@ -111,11 +113,14 @@ module Basalt
     end
 
     # Ruby code sees the exception; a call that waits inside the Java client needs the interrupt.
+    # Either can be swallowed on its way, so they are repeated until the statement ends.
     def cancel
-      return unless (worker = @worker)&.alive?
-
-      worker.raise(Interrupt)
-      worker[:java_thread]&.interrupt
+      worker = @worker
+      while worker&.alive?
+        worker.raise(Interrupt)
+        worker[:java_thread].interrupt
+        sleep(CANCEL_AGAIN_SECONDS)
+      end
     end
   end
 end

@@ -44,6 +44,9 @@ class ShellTerminalTest {
       send(shell, "kept = 6 * 7; puts 'loop' + 'ing'; loop { get_table('tty_people') }\r");
       shell.awaitOutput(Pattern.compile("looping"));
       assertThat(type(shell, CONTROL_C)).contains("Cancelled");
+      send(shell, "begin; puts 'dea' + 'f'; sleep; rescue Interrupt; end; sleep\r");
+      shell.awaitOutput(Pattern.compile("deaf"));
+      assertThat(type(shell, CONTROL_C)).contains("Cancelled");
       type(shell, "'never closed\r");
       type(shell, CONTROL_C);
       assertThat(type(shell, "kept + count('tty_people')\r")).contains("=> 44");
