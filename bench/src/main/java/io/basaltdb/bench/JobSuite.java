@@ -45,7 +45,8 @@ public abstract class JobSuite implements Driver.Suite {
   private static final TableName TABLE = TableName.valueOf("customers");
   private static final String EXAMPLE = "io.basaltdb.examples.CustomersByCity";
   private static final List<String> JVM_OPTIONS =
-      List.of("-Xmx2g", "-XX:+UseParallelGC", "-XX:+UseTransparentHugePages");
+      List.of(
+          "-Xmx2g", "-XX:+UseParallelGC", "-XX:+UseTransparentHugePages", "-XX:MetaspaceSize=128m");
   private static final int REGIONS = 8;
   private static final int CITIES = 1000;
   private static final int CORES = Runtime.getRuntime().availableProcessors();
