@@ -16,6 +16,7 @@ public final class Edit {
   private static final int VERSION = 1;
   private static final int ENDS_MARKERS = 1;
   private static final int HAS_NONCE = 2;
+  private static final int HUGE_VALUE_BYTES = 256 << 10;
 
   /** A run to append to a row's head. */
   static final class Append {
@@ -132,7 +133,9 @@ public final class Edit {
     Arrays.sort(sorted, this::compare);
     int capacityBytes = 0;
     for (CellView cell : sorted) {
-      capacityBytes += cell.qualifierLength + cell.valueLength + 2 * Long.BYTES;
+      // A huge value makes the run grow to its exact size, which spares trimming it by a copy.
+      int valueBytes = cell.valueLength < HUGE_VALUE_BYTES ? cell.valueLength : 0;
+      capacityBytes += cell.qualifierLength + valueBytes + 2 * Long.BYTES;
     }
     RunWriter run = new RunWriter(moment, capacityBytes);
     for (int i = 0; i < sorted.length; i++) {

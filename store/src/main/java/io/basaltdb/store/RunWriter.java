@@ -59,7 +59,7 @@ final class RunWriter {
   }
 
   byte[] finish() {
-    byte[] run = out.toArray();
+    byte[] run = out.length() == out.array().length ? out.array() : out.toArray();
     run[1] = (byte) flags;
     ByteSource.INT.set(
         run, RowFormat.RUN_HEADER_BYTES - Integer.BYTES, run.length - RowFormat.RUN_HEADER_BYTES);

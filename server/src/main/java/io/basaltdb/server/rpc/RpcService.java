@@ -1,8 +1,10 @@
 package io.basaltdb.server.rpc;
 
+import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.MessageLite;
 import com.google.protobuf.Parser;
+import com.google.protobuf.UnsafeByteOperations;
 import io.basaltdb.proto.CallException;
 import io.basaltdb.proto.ErrorKind;
 import io.basaltdb.server.security.Rules;
@@ -41,6 +43,8 @@ public final class RpcService {
     Rules.Rule<Object> ruleFor(String service, String method, RpcCall call) throws CallException;
   }
 
+  private static final int LARGE_REQUEST_BYTES = 256 << 10;
+
   private volatile @Nullable Guard guard;
   private final String name;
   private final Map<String, Method> methods = new HashMap<>();
@@ -75,7 +79,7 @@ public final class RpcService {
           Rules.Rule<Object> rule = current == null ? null : current.ruleFor(name, method, call);
           R request;
           try {
-            request = parser.parseFrom(frame, offset, length);
+            request = parse(parser, frame, offset, length);
           } catch (InvalidProtocolBufferException e) {
             throw new CallException(
                 ErrorKind.DO_NOT_RETRY,
@@ -92,6 +96,19 @@ public final class RpcService {
   public RpcService refuse(String method, String reason) {
     methods.put(method, refusal(reason));
     return this;
+  }
+
+  /** The values of a large request point into its frame, which nobody writes to again. */
+  private static <R> R parse(Parser<R> parser, byte[] frame, int offset, int length)
+      throws InvalidProtocolBufferException {
+    if (length < LARGE_REQUEST_BYTES) {
+      return parser.parseFrom(frame, offset, length);
+    }
+    CodedInputStream input = UnsafeByteOperations.unsafeWrap(frame, offset, length).newCodedInput();
+    input.enableAliasing(true);
+    R request = parser.parseFrom(input);
+    input.checkLastTagWas(0);
+    return request;
   }
 
   void guard(Guard newGuard) {
