@@ -23,8 +23,8 @@ final class FoldQueue {
   private static final int MANY_RUNS = 8;
 
   private static final int MAX_WAITING = 1024;
-  private static final int SIGNS_OF_A_PAST =
-      RowFormat.FAMILY_MARKERS | RowFormat.COLUMN_MARKERS | RowFormat.SPILLED;
+  private static final int SIGNS_OF_DEATH =
+      RowFormat.FAMILY_MARKERS | RowFormat.COLUMN_MARKERS | RowFormat.SPILLED | RowFormat.CELL_TTLS;
 
   private record Request(Family family, ByteString row) {}
 
@@ -46,8 +46,8 @@ final class FoldQueue {
   }
 
   /**
-   * About how many bytes have gone to rows that did not exist before, and so replaced nothing.
-   * Writes are sampled by size for folding; a sample that is lost only makes this an
+   * About how many bytes have gone to new rows that never expire, and so give a sweep nothing to
+   * do. Writes are sampled by size for folding; a sample that is lost only makes this an
    * understatement.
    */
   long newRowBytes() {
@@ -91,7 +91,10 @@ final class FoldQueue {
         return true;
       }
       Head head = new Head(bytes);
-      if (census == null && head.runCount == 1 && !head.has(SIGNS_OF_A_PAST)) {
+      if (census == null
+          && head.runCount == 1
+          && !head.has(SIGNS_OF_DEATH)
+          && !family.rules().hasTtl()) {
         newRowBytes.addAndGet(database.resources().limits().spillBytes());
       }
       return fold(view, family, row, head, census);

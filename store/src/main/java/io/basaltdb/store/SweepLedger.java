@@ -49,17 +49,20 @@ record SweepLedger(
   }
 
   /**
-   * A write to an existing row may have overwritten as much as it added: half the store is too
-   * much, or a tenth when idle. Mere growth calls for a sweep only now and then, to learn what
-   * expires.
+   * A write may have overwritten as much as it added: half the store is too much, or a tenth when
+   * idle. Mere growth calls for a sweep only now and then, to keep these figures near the truth.
    *
    * @param newRowBytes the part of what was written since that is thought to have gone to new rows
    */
   boolean outgrown(long nowWrittenBytes, long newRowBytes, boolean idle) {
     long since = nowWrittenBytes - writtenBytes;
-    return since - newRowBytes >= Math.max(MIN_BUSY_BYTES, (liveBytes + newRowBytes) / 2)
-        || since >= Math.max(MIN_BUSY_BYTES, liveBytes * 3)
-        || (idle && since >= Math.max(MIN_IDLE_BYTES, liveBytes / 10));
+    // A small store is cheap to sweep, and gives too few samples to trust.
+    long harmless = liveBytes < MIN_BUSY_BYTES / 2 ? 0 : newRowBytes;
+    long suspect = since - harmless;
+    long size = liveBytes + harmless;
+    return suspect >= Math.max(MIN_BUSY_BYTES, size / 2)
+        || (idle && suspect >= Math.max(MIN_IDLE_BYTES, size / 10))
+        || since >= Math.max(MIN_BUSY_BYTES, liveBytes * 3);
   }
 
   SweepLedger after(Census census, long nowWrittenBytes) {

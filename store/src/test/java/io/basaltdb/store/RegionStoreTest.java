@@ -117,7 +117,20 @@ class RegionStoreTest {
     settledBytes();
     load(40_000, 110_000);
     assertThat(test.store.sweepDue()).isFalse();
+    nowMillis += 60_000;
+    assertThat(test.store.sweepDue()).isFalse();
     load(0, 70_000);
+    assertThat(test.store.sweepDue()).isTrue();
+  }
+
+  @Test
+  void newRowsThatWillExpireDoCallForASweep() throws IOException {
+    open(PLAIN.with("TTL", "100000"));
+    test.store.foldOn(Runnable::run);
+    load(0, 40_000);
+    settledBytes();
+    load(40_000, 50_000);
+    nowMillis += 60_000;
     assertThat(test.store.sweepDue()).isTrue();
   }
 
