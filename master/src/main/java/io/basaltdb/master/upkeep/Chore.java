@@ -23,6 +23,11 @@ public final class Chore implements AutoCloseable {
   /** One pass. */
   public interface Task {
     void run() throws IOException;
+
+    /** The part of the last pass that a longer pause would not save, but only add to the next. */
+    default long backlogNanos() {
+      return 0;
+    }
   }
 
   private final CountDownLatch closed = new CountDownLatch(1);
@@ -53,7 +58,8 @@ public final class Chore implements AutoCloseable {
         long startNanos = System.nanoTime();
         try {
           task.run();
-          pauseNanos = pauseNanos(period.toNanos(), System.nanoTime() - startNanos);
+          long workNanos = System.nanoTime() - startNanos - task.backlogNanos();
+          pauseNanos = pauseNanos(period.toNanos(), workNanos);
         } catch (IOException e) {
           if (closed.getCount() > 0) {
             LOG.warn("The {} gave up this pass: {}", name, e.toString());

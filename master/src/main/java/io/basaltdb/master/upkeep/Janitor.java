@@ -58,6 +58,8 @@ public final class Janitor implements Chore.Task {
   /** Dropped regions stay in the root's listing for as long as their children use their files. */
   private Set<Long> forgotten = Set.of();
 
+  private long deletingNanos;
+
   public Janitor(RootDirectory root, CatalogKeeper keeper, Registry registry, long masterEpoch) {
     this.root = root;
     this.checkpoints = new Checkpoints(root);
@@ -68,6 +70,7 @@ public final class Janitor implements Chore.Task {
 
   @Override
   public void run() throws IOException {
+    deletingNanos = 0;
     List<Long> stored = checkpoints.regionIds();
     Set<String> logs = fenceDeadLogs();
     // Asked of the loop, so that it is no older than any command that a server has seen.
@@ -98,13 +101,20 @@ public final class Janitor implements Chore.Task {
     }
 
     if (!files.isEmpty() || !logs.isEmpty() || !forgotten.containsAll(dropped)) {
+      long startNanos = System.nanoTime();
       if (!confirm(catalog, dropped, logs)) {
         return;
       }
       delete(files, dropped, logs);
+      deletingNanos = System.nanoTime() - startNanos;
     }
     forgotten = Set.copyOf(dropped);
     pruneEpochs(descriptors, stored);
+  }
+
+  @Override
+  public long backlogNanos() {
+    return deletingNanos;
   }
 
   /**
