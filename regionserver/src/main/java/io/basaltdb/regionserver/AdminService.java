@@ -2,6 +2,7 @@ package io.basaltdb.regionserver;
 
 import com.google.protobuf.ByteString;
 import io.basaltdb.proto.CallException;
+import io.basaltdb.proto.RegionInfo;
 import io.basaltdb.proto.TableName;
 import io.basaltdb.proto.wire.AdminWire.CompactRegionRequest;
 import io.basaltdb.proto.wire.AdminWire.CompactRegionResponse;
@@ -30,6 +31,7 @@ import io.basaltdb.store.StoreStats;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** HBase's AdminService: what clients ask of the server that holds a region. */
 final class AdminService {
@@ -74,17 +76,16 @@ final class AdminService {
 
   private GetOnlineRegionResponse onlineRegions() throws IOException {
     return GetOnlineRegionResponse.newBuilder()
-        .addAllRegionInfo(sorted().stream().map(region -> region.spec().info().toWire()).toList())
+        .addAllRegionInfo(
+            sorted(any -> true).stream().map(region -> region.spec().info().toWire()).toList())
         .build();
   }
 
   private GetRegionLoadResponse regionLoad(GetRegionLoadRequest request) throws IOException {
     GetRegionLoadResponse.Builder response = GetRegionLoadResponse.newBuilder();
-    for (DurableRegion region : sorted()) {
-      if (!request.hasTableName()
-          || region.spec().info().table().equals(TableName.fromWire(request.getTableName()))) {
-        region.stats().ifPresent(stats -> response.addRegionLoads(load(region, stats)));
-      }
+    TableName table = request.hasTableName() ? TableName.fromWire(request.getTableName()) : null;
+    for (DurableRegion region : sorted(info -> table == null || info.table().equals(table))) {
+      region.stats().ifPresent(stats -> response.addRegionLoads(load(region, stats)));
     }
     return response.build();
   }
@@ -162,8 +163,9 @@ final class AdminService {
     return StopServerResponse.getDefaultInstance();
   }
 
-  private List<DurableRegion> sorted() throws CallException {
+  private List<DurableRegion> sorted(Predicate<RegionInfo> wanted) throws CallException {
     return membership.tenure().online().all().stream()
+        .filter(region -> wanted.test(region.spec().info()))
         .sorted(Comparator.comparing(region -> region.spec().info()))
         .toList();
   }

@@ -40,9 +40,10 @@ final class ListingCalls {
         (master, request) ->
             GetTableDescriptorsResponse.newBuilder()
                 .addAllTableSchema(schemas(described(master.catalog(), request))));
-    service.query(
+    service.lightQuery(
         "GetTableNames",
         GetTableNamesRequest.parser(),
+        request -> !request.hasRegex(),
         (master, request) ->
             GetTableNamesResponse.newBuilder()
                 .addAllTableNames(

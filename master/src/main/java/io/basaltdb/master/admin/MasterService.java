@@ -8,6 +8,7 @@ import io.basaltdb.proto.wire.MasterWire.GetProcedureResultRequest;
 import io.basaltdb.proto.wire.MasterWire.IsMasterRunningRequest;
 import io.basaltdb.proto.wire.MasterWire.IsMasterRunningResponse;
 import io.basaltdb.server.rpc.ClusterDirectory;
+import io.basaltdb.server.rpc.RpcCall;
 import io.basaltdb.server.rpc.RpcService;
 import io.basaltdb.server.security.Access;
 import java.io.IOException;
@@ -15,9 +16,12 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.LongFunction;
+import java.util.function.Predicate;
 
 /** HBase's MasterService, and the shapes that its methods come in. */
 public final class MasterService {
+  private static final int FEW_REGIONS = 500;
+
   interface Method<R, T> {
     T apply(AdminContext master, R request) throws IOException;
   }
@@ -63,6 +67,26 @@ public final class MasterService {
   /** A method that answers from memory, on a pool thread since a large catalog takes a while. */
   <R> void query(String name, Parser<R> parser, Method<R, MessageLite.Builder> method) {
     rpc.blocking(name, parser, request -> method.apply(source.active(), request).build());
+  }
+
+  /** The same, but on the event loop if the catalog is small and the request {@code neverWaits}. */
+  <R> void lightQuery(
+      String name,
+      Parser<R> parser,
+      Predicate<R> neverWaits,
+      Method<R, MessageLite.Builder> method) {
+    rpc.async(
+        name,
+        parser,
+        (request, call) -> {
+          AdminContext master = source.active();
+          RpcCall.Task answer = () -> call.reply(method.apply(master, request).build());
+          if (neverWaits.test(request) && master.catalog().regions().size() <= FEW_REGIONS) {
+            answer.run();
+          } else {
+            call.offload(answer);
+          }
+        });
   }
 
   /** A method that answers when its future completes, with no thread waiting. */

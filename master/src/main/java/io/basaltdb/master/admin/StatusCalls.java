@@ -27,6 +27,7 @@ import io.basaltdb.proto.wire.MasterWire.RegionStatesCount;
 import io.basaltdb.proto.wire.MasterWire.ServerLoad;
 import io.basaltdb.proto.wire.MasterWire.TableRegionStatesCount;
 import io.basaltdb.server.rpc.ClusterDirectory;
+import io.basaltdb.server.rpc.Recent;
 import io.basaltdb.server.wire.ClusterWire.RegionReport;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -55,13 +56,17 @@ final class StatusCalls {
   }
 
   static void register(MasterService service, ServerName self, ClusterDirectory directory) {
-    service.query(
+    Recent<List<ServerName>> backups = new Recent<>(directory::backupMasters, any -> true);
+    service.lightQuery(
         "GetClusterStatus",
         GetClusterStatusRequest.parser(),
+        request ->
+            request.getOptionsCount() > 0
+                && !request.getOptionsList().contains(Option.BACKUP_MASTERS),
         (master, request) ->
             GetClusterStatusResponse.newBuilder()
                 .setClusterStatus(
-                    new StatusCalls(master).status(request.getOptionsList(), self, directory)));
+                    new StatusCalls(master).status(request.getOptionsList(), self, backups)));
     service.query(
         "getLastMajorCompactionTimestamp",
         MajorCompactionTimestampRequest.parser(),
@@ -78,7 +83,7 @@ final class StatusCalls {
   }
 
   private ClusterStatus.Builder status(
-      List<Option> options, ServerName self, ClusterDirectory directory) throws IOException {
+      List<Option> options, ServerName self, Recent<List<ServerName>> backups) throws IOException {
     ClusterStatus.Builder status = ClusterStatus.newBuilder();
     for (Option option :
         options.isEmpty() ? List.of(Option.values()) : options.stream().distinct().toList()) {
@@ -90,7 +95,7 @@ final class StatusCalls {
                 ClusterId.newBuilder().setClusterId(catalog.header().getClusterId()));
         case MASTER -> status.setMaster(self.toWire());
         case BACKUP_MASTERS ->
-            directory.backupMasters().forEach(server -> status.addBackupMasters(server.toWire()));
+            backups.get().forEach(server -> status.addBackupMasters(server.toWire()));
         case LIVE_SERVERS -> addLiveServers(status);
         case SERVERS_NAME ->
             cluster.servers().keySet().stream()

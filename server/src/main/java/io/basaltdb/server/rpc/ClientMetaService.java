@@ -33,19 +33,23 @@ public final class ClientMetaService {
   public static RpcService create(ClusterDirectory cluster) {
     ClientMetaService service = new ClientMetaService(cluster);
     return new RpcService(NAME)
-        .blocking(
-            GET_CLUSTER_ID, GetClusterIdRequest.parser(), new RecentAnswer<>(service::clusterId))
-        .blocking(
-            "GetActiveMaster", GetActiveMasterRequest.parser(), new RecentAnswer<>(service::active))
-        .blocking("GetMasters", GetMastersRequest.parser(), new RecentAnswer<>(service::masters))
+        .blocking(GET_CLUSTER_ID, GetClusterIdRequest.parser(), recent(service::clusterId))
+        .blocking("GetActiveMaster", GetActiveMasterRequest.parser(), recent(service::active))
+        .blocking("GetMasters", GetMastersRequest.parser(), recent(service::masters))
         .blocking(
             "GetMetaRegionLocations",
             GetMetaRegionLocationsRequest.parser(),
-            new RecentAnswer<>(service::metaLocations))
+            recent(service::metaLocations))
         .blocking(
             "GetBootstrapNodes",
             GetBootstrapNodesRequest.parser(),
-            new RecentAnswer<>(service::bootstrapNodes));
+            recent(service::bootstrapNodes));
+  }
+
+  /** An empty answer says "nobody yet", and whoever asks is waiting for that to change. */
+  private static <R> RpcService.Function<R> recent(Recent.Source<MessageLite> source) {
+    Recent<MessageLite> answer = new Recent<>(source, found -> found.getSerializedSize() > 0);
+    return request -> answer.get();
   }
 
   private MessageLite clusterId() throws IOException {

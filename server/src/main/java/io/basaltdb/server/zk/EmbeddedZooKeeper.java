@@ -90,6 +90,8 @@ public final class EmbeddedZooKeeper implements AutoCloseable {
             ADDRESS, ZooKeeperClients.CLIENT_PORT, ZooKeeperClients.DEFAULT_CLIENT_PORT);
     int maxConnections =
         settings.getInt("hbase.zookeeper.property.maxClientCnxns", 300, 0, Integer.MAX_VALUE);
+    // Its requests are tiny, so handing each socket to a worker thread costs more than serving it.
+    System.getProperties().putIfAbsent(NIOServerCnxnFactory.ZOOKEEPER_NIO_NUM_WORKER_THREADS, "0");
     NIOServerCnxnFactory listener = new NIOServerCnxnFactory();
     try {
       listener.configure(address, maxConnections);
