@@ -41,6 +41,7 @@ import org.apache.curator.framework.CuratorFramework;
  */
 public record Backups(Settings settings) {
   private static final Duration CALL_TIMEOUT = Duration.ofMinutes(1);
+  private static final String SUPERUSER = "root";
 
   /** What was done: of a snapshot's {@code files}, so many had to be copied. */
   public record Totals(String table, int files, int copiedFiles, long copiedBytes) {}
@@ -102,12 +103,25 @@ public record Backups(Settings settings) {
       LocatedSnapshot begun = askMaster("BeginImport", request.build());
       List<RootFile> copied = new ArrayList<>();
       try (RootDirectory root = openRoot(begun)) {
+        refuseSuperuser(begun.getRootLocation());
         for (int i = 0; i < begun.getSnapshot().getPartsCount(); i++) {
           long frozenId = begun.getSnapshot().getParts(i).getFrozenId();
           copied.addAll(restorePart(backups, descriptors.get(i), root, frozenId));
         }
       }
       return totals(askMaster("FinishImport", begun), copied.size(), copied);
+    }
+  }
+
+  /** Nothing stops root from leaving files that the servers cannot delete, or even read. */
+  private static void refuseSuperuser(String location) throws IOException {
+    if (location.startsWith("/") && SUPERUSER.equals(System.getProperty("user.name"))) {
+      String owner = Files.getOwner(Path.of(location)).getName();
+      if (!owner.equals(SUPERUSER)) {
+        throw new IOException(
+            "%s belongs to the user %s, whose servers could not manage files that root wrote. Run this as %s."
+                .formatted(location, owner, owner));
+      }
     }
   }
 
