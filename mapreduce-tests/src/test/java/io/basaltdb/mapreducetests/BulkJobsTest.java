@@ -14,6 +14,7 @@ import io.basaltdb.client.Scan;
 import io.basaltdb.client.TableName;
 import io.basaltdb.examples.CustomersByCity;
 import io.basaltdb.testkit.Basalt;
+import io.basaltdb.testkit.Certificates;
 import io.basaltdb.testkit.ChildProcess;
 import io.basaltdb.testkit.Jvm;
 import io.basaltdb.testkit.Server;
@@ -23,7 +24,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -145,5 +148,48 @@ class BulkJobsTest {
         .succeeds("ROWS=1");
     assertThat(Tables.dump(Tables.open(basalt, part))).containsExactly("m g:f=two");
     Command.run("copytable", name).fails("onto itself");
+  }
+
+  @Test
+  void aSecondCopyWithAllCellsCatchesUp() throws IOException {
+    Server hbase = SharedServers.hbase();
+    String name = Tables.newName();
+    HTable source = history(hbase, name);
+    String from = "--source.adr=127.0.0.1:" + hbase.zooKeeperPort() + ":/hbase";
+    Command.run("copytable", from, name).succeeds("ROWS=3");
+    source.delete(new Delete(Bytes.toBytes("a")));
+    // This marker gets the timestamp of the version that it hides, so --starttime would miss it.
+    source.delete(new Delete(Bytes.toBytes("m")).addColumn(F, F));
+    source.put(new Put(Bytes.toBytes("n")).add(F, F, Bytes.toBytes("new")));
+
+    Command.run("copytable", from, "--all.cells", name).succeeds("ROWS=4");
+
+    assertThat(Tables.dump(Tables.open(basalt, name)))
+        .containsExactly("m f:f=two", "m f:f=one", "n f:f=new", "z f:f=three", "z f:f=two")
+        .isEqualTo(Tables.dump(source));
+  }
+
+  @Test
+  void theTargetOfACopyCanHaveSettingsOfItsOwn() throws IOException {
+    HTable source = history(basalt, Tables.newName());
+    Map<String, String> tls = new Certificates(directory.resolve("keys")).settings("server");
+    try (Server secure =
+        Basalt.standalone(directory)
+            .setAll(tls)
+            .set("hbase.server.netty.tls.enabled", true)
+            .start()) {
+      List<Object> arguments = new ArrayList<>();
+      tls.forEach((key, value) -> arguments.add("-Dhbase.mapred.output." + key + "=" + value));
+      arguments.add("--peer.adr=127.0.0.1:" + secure.zooKeeperPort() + ":/hbase");
+      arguments.add(source.getName());
+
+      Command.run("copytable", arguments.toArray()).succeeds("ROWS=3");
+
+      Map<String, String> settings = new HashMap<>(tls);
+      settings.putAll(secure.clientSettings());
+      try (HTable copy = new HTable(settings.entrySet(), source.getName().getNameAsString())) {
+        assertThat(Tables.dump(copy)).hasSize(8).isEqualTo(Tables.dump(source));
+      }
+    }
   }
 }

@@ -53,4 +53,12 @@ public final class HBaseConfiguration {
     }
     return conf;
   }
+
+  /** The same, where a setting named {@code overridePrefix + KEY} takes the place of KEY. */
+  public static Configuration createClusterConf(
+      Configuration given, @Nullable String clusterKey, String overridePrefix) {
+    Configuration conf = createClusterConf(given, clusterKey);
+    given.getPropsWithPrefix(overridePrefix).forEach(conf::set);
+    return conf;
+  }
 }

@@ -20,8 +20,11 @@ import org.apache.hadoop.mapreduce.lib.output.NullOutputFormat;
 
 /** Writes a task's mutations as they come. The task ends only once all of them are acknowledged. */
 public abstract class TableOutputFormatBase<KEY> extends OutputFormat<KEY, Mutation> {
+  /** A setting with this before its name holds only for the cluster that is written. */
+  public static final String OUTPUT_CONF_PREFIX = "hbase.mapred.output.";
+
   /** The cluster to write, as {@code hosts:port:/znode}, if it is not the configured one. */
-  public static final String QUORUM_ADDRESS = "hbase.mapred.output.quorum";
+  public static final String QUORUM_ADDRESS = OUTPUT_CONF_PREFIX + "quorum";
 
   TableOutputFormatBase() {}
 
@@ -30,7 +33,7 @@ public abstract class TableOutputFormatBase<KEY> extends OutputFormat<KEY, Mutat
 
   static Connection connect(Configuration conf) throws IOException {
     return ConnectionFactory.createConnection(
-        HBaseConfiguration.createClusterConf(conf, conf.get(QUORUM_ADDRESS)));
+        HBaseConfiguration.createClusterConf(conf, conf.get(QUORUM_ADDRESS), OUTPUT_CONF_PREFIX));
   }
 
   /** Hadoop calls this before it stores the job's settings, so no job can forget them. */

@@ -107,7 +107,9 @@ final class CopyTable extends BulkJob {
     renames.keySet().forEach(scan::addFamily);
     prepareTarget(
         new HBaseAdmin(HBaseConfiguration.createClusterConf(conf, sourceCluster)),
-        new HBaseAdmin(HBaseConfiguration.createClusterConf(conf, targetCluster)),
+        new HBaseAdmin(
+            HBaseConfiguration.createClusterConf(
+                conf, targetCluster, TableOutputFormatBase.OUTPUT_CONF_PREFIX)),
         target,
         renames);
     if (sourceCluster != null) {
