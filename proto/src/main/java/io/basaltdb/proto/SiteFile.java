@@ -1,9 +1,13 @@
 package io.basaltdb.proto;
 
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.net.URL;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import javax.xml.XMLConstants;
@@ -27,6 +31,26 @@ public final class SiteFile {
 
   public static Map<String, String> read(URL file) throws IOException {
     return read(file.toString(), file.toString());
+  }
+
+  /** Those of the named files that exist in the directory that HADOOP_CONF_DIR names, if any. */
+  public static List<URL> ofHadoop(String... names) throws IOException {
+    String directory = System.getenv("HADOOP_CONF_DIR");
+    if (directory == null || directory.isBlank()) {
+      return List.of();
+    }
+    if (!Files.isDirectory(Path.of(directory))) {
+      throw new FileNotFoundException(
+          "HADOOP_CONF_DIR names " + directory + ", which is not a directory");
+    }
+    List<URL> files = new ArrayList<>();
+    for (String name : names) {
+      Path file = Path.of(directory, name);
+      if (Files.isRegularFile(file)) {
+        files.add(file.toUri().toURL());
+      }
+    }
+    return files;
   }
 
   private static Map<String, String> read(String file, String uri) throws IOException {

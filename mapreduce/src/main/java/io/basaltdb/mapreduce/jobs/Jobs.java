@@ -5,16 +5,13 @@ import static java.util.Objects.requireNonNull;
 import com.google.protobuf.Message;
 import io.basaltdb.client.Table;
 import io.basaltdb.proto.Printable;
-import java.io.File;
-import java.io.FileNotFoundException;
+import io.basaltdb.proto.SiteFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.util.GenericOptionsParser;
 import org.apache.hadoop.util.RunJar;
 import picocli.CommandLine;
@@ -83,17 +80,8 @@ public final class Jobs {
 
   private static Configuration configuration(Map<String, String> settings) throws IOException {
     Configuration conf = new Configuration();
-    String directory = System.getenv("HADOOP_CONF_DIR");
-    if (directory != null && !directory.isEmpty()) {
-      if (!new File(directory).isDirectory()) {
-        throw new FileNotFoundException(
-            "HADOOP_CONF_DIR names " + directory + ", which is not a directory");
-      }
-      Stream.of("core", "hdfs", "mapred", "yarn")
-          .map(part -> new File(directory, part + "-site.xml"))
-          .filter(File::exists)
-          .forEach(file -> conf.addResource(new Path(file.toURI())));
-    }
+    SiteFile.ofHadoop("core-site.xml", "hdfs-site.xml", "mapred-site.xml", "yarn-site.xml")
+        .forEach(conf::addResource);
     conf.setIfUnset(
         "mapreduce.local.map.tasks.maximum",
         Integer.toString(Runtime.getRuntime().availableProcessors()));
