@@ -1,5 +1,7 @@
 package io.basaltdb.regionserver;
 
+import static io.basaltdb.server.Sizes.mebibytes;
+
 import com.google.protobuf.ByteString;
 import io.basaltdb.proto.CallException;
 import io.basaltdb.proto.RegionInfo;
@@ -97,8 +99,8 @@ final class AdminService {
         .setRegionSpecifier(region.spec().info().specifier())
         .setStores(region.spec().schema().table().families().size())
         .setStorefiles(stats.fileCount())
-        .setStorefileSizeMB(megabytes(stats.fileBytes()))
-        .setMemStoreSizeMB(megabytes(stats.memstoreBytes()))
+        .setStorefileSizeMB(mebibytes(stats.fileBytes()))
+        .setMemStoreSizeMB(mebibytes(stats.memstoreBytes()))
         .setReadRequestsCount(calls.reads())
         .setWriteRequestsCount(calls.writes())
         .setCompleteSequenceId(region.checkpoint().position().counter())
@@ -106,11 +108,6 @@ final class AdminService {
         .setLastMajorCompactionTs(stats.lastMajorCompactionMillis())
         .setCompactionState(CommonWire.RegionLoad.CompactionState.forNumber(state))
         .build();
-  }
-
-  /** Rounded up, since Spark skips a split whose size is zero. */
-  private static int megabytes(long bytes) {
-    return Math.toIntExact((bytes + (1 << 20) - 1) >> 20);
   }
 
   private static CompactionState compactionState(DurableRegion region, StoreStats stats) {

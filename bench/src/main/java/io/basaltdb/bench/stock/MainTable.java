@@ -135,7 +135,7 @@ final class MainTable {
             Line.POINT_THREADS,
             (table, row) -> {
               if (ThreadLocalRandom.current().nextBoolean()) {
-                get(table, row);
+                Reads.get(table, row);
               } else {
                 put(table, row);
               }
@@ -165,10 +165,7 @@ final class MainTable {
     return List.of(
         asyncLine(
             prefix + "get",
-            (table, row) ->
-                table
-                    .get(new Get(key(row)))
-                    .thenAccept(result -> expect(Rows.COLUMNS, result.size(), "cells"))),
+            (table, row) -> table.get(new Get(key(row))).thenAccept(Reads::expectWhole)),
         asyncLine(prefix + "put", (table, row) -> table.put(Fixture.oneColumn(row))));
   }
 
@@ -184,11 +181,11 @@ final class MainTable {
   }
 
   List<Line> oneCallerLines(String prefix) {
-    return List.of(line(prefix + "get", 1, MainTable::get), forcedPut(prefix + "put-fsync"));
+    return List.of(line(prefix + "get", 1, Reads::get), forcedPut(prefix + "put-fsync"));
   }
 
   Line gets(String line) {
-    return line(line, Line.POINT_THREADS, MainTable::get);
+    return line(line, Line.POINT_THREADS, Reads::get);
   }
 
   Line puts(String line) {
@@ -203,19 +200,7 @@ final class MainTable {
   }
 
   Line batchedGets(String line) {
-    return line(
-        line,
-        LOADERS,
-        (table, row) -> {
-          var gets =
-              ThreadLocalRandom.current()
-                  .ints(READ_BATCH, 0, rows)
-                  .mapToObj(each -> new Get(key(each)))
-                  .toList();
-          for (Result result : table.get(gets)) {
-            expect(Rows.COLUMNS, result.size(), "cells");
-          }
-        });
+    return line(line, LOADERS, (table, row) -> Reads.getAny(table, READ_BATCH, rows));
   }
 
   private Line line(String line, int threads, StockClient.RowCall call) {
@@ -228,16 +213,12 @@ final class MainTable {
         });
   }
 
-  private static void get(Table table, int row) throws IOException {
-    expect(Rows.COLUMNS, table.get(new Get(key(row))).size(), "cells");
-  }
-
   private static void put(Table table, int row) throws IOException {
     table.put(Fixture.oneColumn(row));
   }
 
   private static void checkRow(Result result, int row, int generation) {
-    expect(Rows.COLUMNS, result.size(), "cells");
+    Reads.expectWhole(result);
     byte[] key = key(row);
     for (int column = 0; column < Rows.COLUMNS; column++) {
       Cell cell = result.rawCells()[column];

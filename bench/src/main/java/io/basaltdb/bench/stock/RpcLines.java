@@ -1,12 +1,9 @@
 package io.basaltdb.bench.stock;
 
-import static io.basaltdb.bench.measure.Line.expect;
 import static io.basaltdb.bench.measure.Rows.key;
 
 import io.basaltdb.bench.measure.Line;
-import io.basaltdb.bench.measure.Rows;
 import io.basaltdb.testkit.Server;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
@@ -52,11 +49,7 @@ final class RpcLines {
   }
 
   private static Line get(StockClient client, String name, Map<String, String> settings) {
-    return client.line(name, Line.POINT_THREADS, Fixture.PLAIN, settings, RpcLines::getRow);
-  }
-
-  private static void getRow(Table table, int row) throws IOException {
-    expect(Rows.COLUMNS, table.get(new Get(key(row))).size(), "cells");
+    return client.line(name, Line.POINT_THREADS, Fixture.PLAIN, settings, Reads::get);
   }
 
   private static Line asyncGets(StockClient client) {
@@ -70,7 +63,7 @@ final class RpcLines {
                   .ints(IN_FLIGHT, 0, Fixture.ROWS)
                   .mapToObj(row -> table.get(new Get(key(row))))
                   .toList()
-                  .forEach(result -> expect(Rows.COLUMNS, result.join().size(), "cells"));
+                  .forEach(result -> Reads.expectWhole(result.join()));
         });
   }
 
@@ -85,7 +78,7 @@ final class RpcLines {
           return random -> {
             try (Connection connection = ConnectionFactory.createConnection(configuration);
                 Table table = connection.getTable(plain)) {
-              getRow(table, random.nextInt(Fixture.ROWS));
+              Reads.get(table, random.nextInt(Fixture.ROWS));
             }
           };
         });

@@ -5,14 +5,12 @@ import static io.basaltdb.bench.measure.Rows.family;
 import static io.basaltdb.bench.measure.Rows.key;
 
 import io.basaltdb.bench.measure.Line;
-import io.basaltdb.bench.measure.Rows;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.apache.hadoop.hbase.CompareOperator;
-import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.Table;
 import org.apache.hadoop.hbase.filter.BinaryComparator;
@@ -77,8 +75,7 @@ final class ScaleLines {
         Line.POINT_THREADS,
         () -> {
           Table table = opener.call();
-          return random ->
-              expect(Rows.COLUMNS, table.get(new Get(key(random.nextInt(rows)))).size(), "cells");
+          return random -> Reads.get(table, random.nextInt(rows));
         });
   }
 }

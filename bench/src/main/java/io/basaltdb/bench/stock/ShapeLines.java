@@ -84,7 +84,7 @@ final class ShapeLines {
             HOT,
             (table, row) -> {
               if (row % 2 == 0) {
-                expect(Rows.COLUMNS, table.get(new Get(key(0))).size(), "cells");
+                Reads.get(table, 0);
               } else {
                 table.put(Fixture.oneColumn(0));
               }

@@ -8,21 +8,17 @@ import static io.basaltdb.bench.measure.Rows.qualifier;
 import static org.apache.hadoop.hbase.util.Bytes.toBytes;
 
 import io.basaltdb.bench.measure.Line;
-import io.basaltdb.bench.measure.Rows;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.IntFunction;
 import org.apache.hadoop.hbase.CompareOperator;
 import org.apache.hadoop.hbase.client.Append;
 import org.apache.hadoop.hbase.client.CheckAndMutate;
 import org.apache.hadoop.hbase.client.Delete;
 import org.apache.hadoop.hbase.client.Durability;
-import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.client.Put;
-import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.RetriesExhaustedWithDetailsException;
 import org.apache.hadoop.hbase.client.RowMutations;
 import org.apache.hadoop.hbase.client.Table;
@@ -98,16 +94,12 @@ final class WriteLines {
             "write/batch-100-puts",
             BATCH_THREADS,
             WRITTEN,
-            (table, row) -> table.put(batch(Fixture::oneColumn))),
+            (table, row) -> table.put(batchOfPuts())),
         client.line(
             "write/batch-100-gets",
             BATCH_THREADS,
             Fixture.PLAIN,
-            (table, row) -> {
-              for (Result result : table.get(batch(each -> new Get(key(each))))) {
-                expect(Rows.COLUMNS, result.size(), "cells");
-              }
-            }),
+            (table, row) -> Reads.getAny(table, BATCH, Fixture.ROWS)),
         client.line("write/batch-fails-in-part", BATCH_THREADS, WRITTEN, WriteLines::failInPart),
         durability(client, "write/skip-wal", Durability.SKIP_WAL),
         durability(client, "write/async-wal", Durability.ASYNC_WAL),
@@ -127,7 +119,7 @@ final class WriteLines {
   }
 
   private static void failInPart(Table table, int row) throws IOException, InterruptedException {
-    List<Put> puts = new ArrayList<>(batch(Fixture::oneColumn));
+    List<Put> puts = new ArrayList<>(batchOfPuts());
     puts.set(0, new Put(key(row)).addColumn(toBytes("absent"), GUARD, MIDDLE));
     int failures = 0;
     try {
@@ -143,7 +135,10 @@ final class WriteLines {
         name, WRITTEN, (table, row) -> table.put(Fixture.oneColumn(row).setDurability(durability)));
   }
 
-  private static <T> List<T> batch(IntFunction<T> action) {
-    return ThreadLocalRandom.current().ints(BATCH, 0, Fixture.ROWS).mapToObj(action).toList();
+  private static List<Put> batchOfPuts() {
+    return ThreadLocalRandom.current()
+        .ints(BATCH, 0, Fixture.ROWS)
+        .mapToObj(Fixture::oneColumn)
+        .toList();
   }
 }

@@ -1,5 +1,7 @@
 package io.basaltdb.master.admin;
 
+import static io.basaltdb.server.Sizes.mebibytes;
+
 import io.basaltdb.master.catalog.Catalog;
 import io.basaltdb.master.catalog.RegionEntry;
 import io.basaltdb.master.catalog.TableEntry;
@@ -42,8 +44,6 @@ final class StatusCalls {
    * Tools parse this to choose features, so it begins with the HBase release that Basalt matches.
    */
   private static final String VERSION = "2.6.4-basalt";
-
-  private static final int MEBIBYTE_SHIFT = 20;
 
   private final AdminContext master;
   private final Catalog catalog;
@@ -219,10 +219,5 @@ final class StatusCalls {
                 .mapToLong(region -> cluster.usage(region).report().getLastMajorCompactionMillis())
                 .min()
                 .orElse(0));
-  }
-
-  /** Rounded up, since tools take 0 for "empty". */
-  private static int mebibytes(long bytes) {
-    return Math.toIntExact((bytes + (1 << MEBIBYTE_SHIFT) - 1) >> MEBIBYTE_SHIFT);
   }
 }

@@ -17,7 +17,7 @@ final class CellFilters {
   record Family(Comparison comparison) implements ScanFilter {
     @Override
     public boolean has(Trait trait) {
-      return trait == Trait.MAY_RUN_LONG && comparison.mayRunLong();
+      return comparison.onKeysHas(trait);
     }
 
     @Override
@@ -29,7 +29,7 @@ final class CellFilters {
   record Qualifier(Comparison comparison, FilterContext context) implements ScanFilter {
     @Override
     public boolean has(Trait trait) {
-      return trait == Trait.MAY_RUN_LONG && comparison.mayRunLong();
+      return comparison.onKeysHas(trait);
     }
 
     @Override

@@ -32,13 +32,13 @@ record Comparison(CompareType operator, Operand operand) {
     return holdsFor(cell.valueArray, cell.valueOffset, cell.valueLength);
   }
 
-  boolean mayRunLong() {
-    return operand instanceof RegexOperand;
+  /** The traits of a filter that applies this test to rows, families or qualifiers. */
+  boolean onKeysHas(ScanFilter.Trait trait) {
+    return trait == ScanFilter.Trait.MAY_RUN_LONG && operand instanceof RegexOperand;
   }
 
   /** The traits of a filter that applies this test to values. */
   boolean onValuesHas(ScanFilter.Trait trait) {
-    return trait == ScanFilter.Trait.READS_VALUES
-        || (trait == ScanFilter.Trait.MAY_RUN_LONG && mayRunLong());
+    return trait == ScanFilter.Trait.READS_VALUES || onKeysHas(trait);
   }
 }

@@ -46,7 +46,7 @@ final class RowFilters {
 
     @Override
     public boolean has(Trait trait) {
-      return trait == Trait.MAY_RUN_LONG && comparison.mayRunLong();
+      return comparison.onKeysHas(trait);
     }
 
     @Override
