@@ -33,7 +33,7 @@ final class Head {
     int laterFlags = 0;
     int last = 0;
     for (int run = 0; run < length; run = end(run)) {
-      if (array[run] != RowFormat.VERSION) {
+      if (array[run] != RowFormat.VERSION && array[run] != RowFormat.VERSION_WITH_BUNDLES) {
         throw new CallException(
             ErrorKind.DO_NOT_RETRY,
             "A row is stored in format " + array[run] + ", which needs a newer release of Basalt");
@@ -59,6 +59,12 @@ final class Head {
   /** Whether any run has any of these {@link RowFormat} flags. */
   boolean has(int anyOf) {
     return (flags & anyOf) != 0;
+  }
+
+  /** Whether spilled cells of the row may lie in this tier. */
+  boolean uses(SpillTier tier) {
+    return spill != null
+        && (tier == SpillTier.LOOSE ? !has(RowFormat.NONE_LOOSE) : has(RowFormat.BUNDLES));
   }
 
   /** Whether a delete of the family may have left a spilled row full of dead cells. */
@@ -104,7 +110,8 @@ final class Head {
     return count;
   }
 
-  private RunReader reader(int run) {
+  /** Reads the run that begins at this offset. */
+  RunReader reader(int run) {
     int spillBytes = (RowFormat.flagsOfRun(array, run) & RowFormat.SPILLED) == 0 ? 0 : Spill.BYTES;
     int start = run + RowFormat.RUN_HEADER_BYTES + spillBytes;
     return new RunReader(new ByteSource(array, start, end(run)), moment(run));

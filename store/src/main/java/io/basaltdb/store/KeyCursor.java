@@ -96,6 +96,11 @@ final class KeyCursor implements AutoCloseable {
     return length;
   }
 
+  /** The current entry's value, in an array of its own. */
+  byte[] copyValue() throws IOException {
+    return positioned().value();
+  }
+
   byte[] value() {
     return value;
   }

@@ -40,7 +40,8 @@ final class LiveCells implements CellCursor, AutoCloseable {
     this.family = family;
     this.row = row;
     this.raw = raw;
-    spilled = head == null || head.spill == null ? null : new SpilledCursor(view, family, row);
+    spilled =
+        head == null || head.spill == null ? null : new SpilledCursor(view, family, row, head);
     List<Era> eras = view.eras(family);
     allowsTimeSeeks = head != null && Survivors.allowTimeSeeks(head, eras);
     if (head == null) {

@@ -7,6 +7,9 @@ import io.basaltdb.proto.CellView;
 final class RowFormat {
   static final int VERSION = 1;
 
+  /** The version of a run with {@link #BUNDLES}, whose cells a reader of version 1 would miss. */
+  static final int VERSION_WITH_BUNDLES = 2;
+
   /** Version, flags, moment and the length of the rest. */
   static final int RUN_HEADER_BYTES = 14;
 
@@ -19,6 +22,10 @@ final class RowFormat {
 
   /** The run has versions of one column that no fold has counted yet. */
   static final int UNCOUNTED_VERSIONS = 32;
+
+  // Which tiers hold a spilled row's cells. With neither flag, all are loose.
+  static final int BUNDLES = 64;
+  static final int NONE_LOOSE = 128;
 
   // Flags of a cell, above its type.
   static final int HAS_TIMESTAMP = 8;
@@ -40,7 +47,7 @@ final class RowFormat {
   private RowFormat() {}
 
   static int flagsOfRun(byte[] array, int offset) {
-    return array[offset + 1];
+    return array[offset + 1] & 0xff;
   }
 
   /** The run flags that holding this cell calls for. */

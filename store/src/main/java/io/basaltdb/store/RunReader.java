@@ -18,11 +18,7 @@ final class RunReader extends SteppingCursor {
   /** Collects the family markers, which lead the run. This uses the reader up. */
   void readFamilyMarkers(List<StoredCell> markers) {
     while (read() && cell.type.coversFamily()) {
-      StoredCell marker = new StoredCell();
-      marker.type = cell.type;
-      marker.timestamp = cell.timestamp;
-      marker.birth = cell.birth;
-      markers.add(marker);
+      markers.add(cell.twin());
     }
   }
 

@@ -60,6 +60,9 @@ final class RunWriter {
 
   byte[] finish() {
     byte[] run = out.length() == out.array().length ? out.array() : out.toArray();
+    if ((flags & RowFormat.BUNDLES) != 0) {
+      run[0] = RowFormat.VERSION_WITH_BUNDLES;
+    }
     run[1] = (byte) flags;
     ByteSource.INT.set(
         run, RowFormat.RUN_HEADER_BYTES - Integer.BYTES, run.length - RowFormat.RUN_HEADER_BYTES);

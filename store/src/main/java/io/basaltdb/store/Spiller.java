@@ -3,15 +3,16 @@ package io.basaltdb.store;
 import io.basaltdb.proto.CellView;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Moves the cells of a large row to one key each, and purges the dead ones among them.
+ * Moves the cells of a large row out of its head, and purges the dead ones among them.
  *
- * <p>A spill only relocates cells, births included, so it reads nothing and costs what the head
- * does. A purge reads the whole row, and so waits until the row has doubled, was deleted or is
- * swept.
+ * <p>A spill only relocates cells, births included, so it costs about what the head does. A purge
+ * reads the whole row, and so waits until the row has doubled, was deleted or is swept.
  *
  * <p>Threads: any, one at a time per store. Nobody else writes spilled keys or a spilled head's
  * first run.
@@ -36,29 +37,30 @@ final class Spiller {
   synchronized boolean spill(
       ReadView view, Family family, byte[] row, Head head, long moment, @Nullable Census census)
       throws IOException {
-    List<byte[]> entries = new ArrayList<>();
+    List<StoredCell> moved = new ArrayList<>();
     StoredCursor cells = head.cells(null);
     for (StoredCell cell = cells.next(); cell != null; cell = cells.next()) {
-      entries.add(SpilledCursor.key(row, cell));
-      entries.add(SpilledCursor.value(cell));
+      moved.add(cell.twin());
     }
-    int added = entries.size() / 2;
+    // If the view is behind on the bundles, it is so on the head, which will not be replaced.
+    SpillChanges puts = new SpillChanges(view, family, row);
+    puts.add(moved, head.uses(SpillTier.BUNDLES));
+    int added = moved.size();
     Spill before = head.spill;
     Spill spill =
         before == null
             ? new Spill(added, added, head.firstMoment)
             : new Spill(before.cells() + added, before.cellsAtPurge(), before.judgedMoment());
-    byte[] stub = stub(moment, spill, head.flags() & SPILLED_FLAGS, head.familyMarkers());
-    StoreWriter.Changes puts =
-        batch -> {
-          for (int i = 0; i < entries.size(); i += 2) {
-            batch.put(family.handle(), entries.get(i), entries.get(i + 1));
-          }
-        };
+    Set<SpillTier> tiers = EnumSet.allOf(SpillTier.class);
+    tiers.removeIf(tier -> !head.uses(tier) && !puts.adds(tier));
+    byte[] stub =
+        stub(
+            moment, spill, (head.flags() & SPILLED_FLAGS) | tierFlags(tiers), head.familyMarkers());
     if (!writer.replaceHead(view, family, row, head, stub, puts, true)) {
       return false;
     }
     if (census != null || head.awaitsPurge() || spill.cells() > 2 * spill.cellsAtPurge()) {
+      // Not pinned: a bundle that one batch has changed may be changed again by the next.
       try (ReadView present = new ReadView(database, writer, ReadMode.BLOCKING, false)) {
         Head remaining = new Head(stub);
         byte[] purged = purge(present, view.eras(family), family, row, remaining, census);
@@ -75,36 +77,42 @@ final class Spiller {
       throws IOException {
     long moment = head.lastMoment;
     Survivors survivors =
-        Survivors.of(head, new SpilledCursor(view, family, row), eras, moment, true);
-    DeadCells cells = new DeadCells(new SpilledCursor(view, family, row), survivors.cells());
+        Survivors.of(head, new SpilledCursor(view, family, row, head), eras, moment, true);
+    SpilledCursor all = new SpilledCursor(view, family, row, head);
+    DeadCells cells = new DeadCells(all, survivors.cells());
     List<byte[]> dead = new ArrayList<>();
+    List<byte[]> deadInBundles = new ArrayList<>();
+    Set<SpillTier> tiers = EnumSet.noneOf(SpillTier.class);
     CellView column = new CellView();
     long alive = 0;
     int flags = 0;
     for (StoredCell cell = cells.next(); cell != null; cell = cells.next()) {
       // One dead cell may be why another is dead, so a column's go together.
-      if (dead.size() >= PURGE_BATCH_KEYS && cell.compareQualifier(column) != 0) {
-        delete(family, dead);
+      if (dead.size() + deadInBundles.size() >= PURGE_BATCH_KEYS
+          && cell.compareQualifier(column) != 0) {
+        remove(view, family, row, dead, deadInBundles);
       }
       column.setQualifier(cell.qualifierArray, cell.qualifierOffset, cell.qualifierLength);
+      SpillTier tier = all.tierOf(cell);
       if (cells.isAlive()) {
         alive++;
+        tiers.add(tier);
         flags |= RowFormat.runFlags(cell);
         if (census != null) {
           census.addCell(cell, family.rules(), false);
         }
       } else {
-        dead.add(SpilledCursor.key(row, cell));
+        (tier == SpillTier.LOOSE ? dead : deadInBundles).add(tier.key(row, cell));
         if (cell.isLarge()) {
           dead.add(KeySpace.largeValueKey(row, cell));
         }
       }
     }
-    delete(family, dead);
+    remove(view, family, row, dead, deadInBundles);
     List<StoredCell> markers = survivors.familyMarkers();
     byte[] result;
     if (alive > 0) {
-      result = stub(moment, new Spill(alive, alive, moment), flags, markers);
+      result = stub(moment, new Spill(alive, alive, moment), flags | tierFlags(tiers), markers);
     } else {
       RunWriter run = new RunWriter(moment, 0);
       markers.forEach(run::add);
@@ -117,16 +125,25 @@ final class Spiller {
     return result;
   }
 
-  private void delete(Family family, List<byte[]> keys) throws IOException {
-    if (!keys.isEmpty()) {
-      writer.write(
-          batch -> {
-            for (byte[] key : keys) {
-              batch.delete(family.handle(), key);
-            }
-          });
+  /** Makes one atomic change of both lists, and empties them. */
+  private void remove(
+      ReadView view, Family family, byte[] row, List<byte[]> keys, List<byte[]> bundledCells)
+      throws IOException {
+    if (!keys.isEmpty() || !bundledCells.isEmpty()) {
+      SpillChanges changes = new SpillChanges(view, family, row);
+      keys.forEach(changes::delete);
+      changes.unbundle(bundledCells);
+      writer.write(changes);
       keys.clear();
+      bundledCells.clear();
     }
+  }
+
+  private static int tierFlags(Set<SpillTier> tiers) {
+    if (!tiers.contains(SpillTier.BUNDLES)) {
+      return 0;
+    }
+    return RowFormat.BUNDLES | (tiers.contains(SpillTier.LOOSE) ? 0 : RowFormat.NONE_LOOSE);
   }
 
   private static byte[] stub(long moment, Spill spill, int flags, List<StoredCell> familyMarkers) {

@@ -5,7 +5,7 @@ import java.util.concurrent.TimeUnit;
 /**
  * The thresholds of the row format.
  *
- * @param spillBytes a folded head above this moves its cells to keys of their own
+ * @param spillBytes a folded head above this moves its cells to other keys
  * @param largeValueBytes a value above this is stored apart from its row
  * @param markerGraceMillis how long a delete marker hides Puts that are written after it
  */

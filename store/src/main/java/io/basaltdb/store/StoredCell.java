@@ -12,6 +12,20 @@ final class StoredCell extends CellView {
 
   int largeIndex;
 
+  /** A view of the same bytes, which stays put when a cursor moves this one on. */
+  StoredCell twin() {
+    StoredCell twin = new StoredCell();
+    twin.setQualifier(qualifierArray, qualifierOffset, qualifierLength);
+    twin.setValue(valueArray, valueOffset, valueLength);
+    twin.timestamp = timestamp;
+    twin.type = type;
+    twin.ttlMillis = ttlMillis;
+    twin.birth = birth;
+    twin.largeMoment = largeMoment;
+    twin.largeIndex = largeIndex;
+    return twin;
+  }
+
   boolean isLarge() {
     return largeMoment != Moments.NONE;
   }

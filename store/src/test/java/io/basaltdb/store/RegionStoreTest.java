@@ -41,7 +41,7 @@ class RegionStoreTest {
     resources.close();
   }
 
-  /** A read on an event loop gives up after a thousand steps, which makes it a meter of work. */
+  /** A read on an event loop gives up after half a megabyte, which makes it a meter of work. */
   @Test
   void aSliceOfAWideRowOrALongColumnTakesFewSteps() throws IOException {
     open(PLAIN.with("VERSIONS", "1000000"));
@@ -193,9 +193,9 @@ class RegionStoreTest {
   void aNewerFormatIsRefusedByNumber() throws IOException {
     open(PLAIN);
     byte[] newer = new byte[RowFormat.RUN_HEADER_BYTES];
-    newer[0] = 2;
-    assertThatThrownBy(() -> test.store.replay(1, 1, newer)).hasMessageContaining("format 2");
-    assertThatThrownBy(() -> new Head(newer)).hasMessageContaining("format 2");
+    newer[0] = 3;
+    assertThatThrownBy(() -> test.store.replay(1, 1, newer)).hasMessageContaining("format 3");
+    assertThatThrownBy(() -> new Head(newer)).hasMessageContaining("format 3");
   }
 
   private StoreSchema open(FamilySchema family) throws IOException {

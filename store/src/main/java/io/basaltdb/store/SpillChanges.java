@@ -1,0 +1,145 @@
+package io.basaltdb.store;
+
+import static java.util.Objects.requireNonNull;
+
+import io.basaltdb.proto.Printable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.WriteBatch;
+
+/**
+ * Plans one atomic change to a row's spilled cells, and so decides which go into bundles.
+ *
+ * <p>Cells that arrive together and lie clear of the row's bundles make a new one: appended
+ * columns, and a column's latest versions. All others stay loose, so adding never rewrites.
+ */
+final class SpillChanges implements StoreWriter.Changes {
+  private static final int BUNDLE_BYTES = 4 << 10;
+
+  /** Fewer cells are not worth the seek that looks for room. */
+  private static final int LEAST_BUNDLE_CELLS = 8;
+
+  private final ReadView view;
+  private final Family family;
+  private final byte[] row;
+  private final List<byte[]> keys = new ArrayList<>();
+
+  /** For each key; null deletes it. */
+  private final List<byte @Nullable []> values = new ArrayList<>();
+
+  private boolean addsLoose;
+  private boolean addsBundles;
+
+  /** The view must show the row's bundles as they are now. */
+  SpillChanges(ReadView view, Family family, byte[] row) {
+    this.view = view;
+    this.family = family;
+    this.row = row;
+  }
+
+  boolean adds(SpillTier tier) {
+    return tier == SpillTier.LOOSE ? addsLoose : addsBundles;
+  }
+
+  /** Adds cells, given in order. */
+  void add(List<StoredCell> cells, boolean rowHasBundles) throws IOException {
+    try (KeyCursor bundles = rowHasBundles ? SpillTier.BUNDLES.keys(view, family, row) : null) {
+      for (int start = 0, end; start < cells.size(); start = end) {
+        end = endOfGroup(cells, start);
+        List<StoredCell> group = cells.subList(start, end);
+        // The last group may be short, so that a row which only grows needs but one tier.
+        boolean worthIt = group.size() >= LEAST_BUNDLE_CELLS || end == cells.size();
+        if (worthIt && (bundles == null || hasRoom(bundles, group))) {
+          addsBundles = true;
+          change(SpillTier.BUNDLES.key(row, group.get(group.size() - 1)), bundle(group));
+        } else {
+          addsLoose = true;
+          group.forEach(cell -> change(SpillTier.LOOSE.key(row, cell), LooseCursor.value(cell)));
+        }
+      }
+    }
+  }
+
+  void delete(byte[] key) {
+    change(key, null);
+  }
+
+  /** Takes cells out of their bundles. They are given in order, by their keys in that tier. */
+  void unbundle(List<byte[]> cellKeys) throws IOException {
+    if (cellKeys.isEmpty()) {
+      return;
+    }
+    try (KeyCursor bundles = SpillTier.BUNDLES.keys(view, family, row)) {
+      for (int next = 0; next < cellKeys.size(); ) {
+        int first = next;
+        List<StoredCell> kept = new ArrayList<>();
+        if (bundles.seek(cellKeys.get(next))) {
+          RunReader cells = new Head(bundles.copyValue()).reader(0);
+          for (StoredCell cell = cells.next(); cell != null; cell = cells.next()) {
+            if (next < cellKeys.size()
+                && Arrays.equals(SpillTier.BUNDLES.key(row, cell), cellKeys.get(next))) {
+              next++;
+            } else {
+              kept.add(cell.twin());
+            }
+          }
+        }
+        if (next == first) {
+          throw new IOException("The spilled cells of row " + Printable.of(row) + " overlap");
+        }
+        change(bundles.copyKey(0), kept.isEmpty() ? null : bundle(kept));
+      }
+    }
+  }
+
+  @Override
+  public void addTo(WriteBatch batch) throws RocksDBException {
+    for (int i = 0; i < keys.size(); i++) {
+      byte[] value = values.get(i);
+      if (value == null) {
+        batch.delete(family.handle(), keys.get(i));
+      } else {
+        batch.put(family.handle(), keys.get(i), value);
+      }
+    }
+  }
+
+  private void change(byte[] key, byte @Nullable [] value) {
+    keys.add(key);
+    values.add(value);
+  }
+
+  /** A column with several versions begins a group, which leaves room before it for newer ones. */
+  private static int endOfGroup(List<StoredCell> cells, int start) {
+    int end = start;
+    int bytes = 0;
+    do {
+      bytes += cells.get(end++).sizeBytes();
+    } while (end < cells.size()
+        && bytes < BUNDLE_BYTES
+        && (sharesColumnWithPrevious(cells, end) || !sharesColumnWithPrevious(cells, end + 1)));
+    return end;
+  }
+
+  private static boolean sharesColumnWithPrevious(List<StoredCell> cells, int index) {
+    return index < cells.size() && cells.get(index).compareQualifier(cells.get(index - 1)) == 0;
+  }
+
+  private boolean hasRoom(KeyCursor bundles, List<StoredCell> group) throws IOException {
+    if (!bundles.seek(SpillTier.BUNDLES.key(row, group.get(0)))) {
+      return true;
+    }
+    StoredCell firstOfNext = requireNonNull(new Head(bundles.copyValue()).reader(0).next());
+    return group.get(group.size() - 1).compareTo(firstOfNext) < 0;
+  }
+
+  private static byte[] bundle(List<StoredCell> cells) {
+    RunWriter run = new RunWriter(cells.get(0).birth, BUNDLE_BYTES);
+    cells.forEach(cell -> run.add(cell, cell.timestamp, cell.birth));
+    return run.finish();
+  }
+}
