@@ -30,6 +30,7 @@ import io.basaltdb.client.Scan;
 import io.basaltdb.client.Table;
 import io.basaltdb.client.TableName;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
@@ -50,18 +51,17 @@ public final class OwnClientSuite implements Driver.Suite {
       AsyncCall asyncGet =
           random -> async.get(anyGet(random, plan)).thenAccept(OwnClientSuite::checkRow);
       AsyncCall asyncPut = random -> async.put(anyPut(random, plan));
+      // In the order of the stock client's lines, and with their warm-ups.
+      Duration window = plan.window();
+      meter.rest();
       meter.measure(
-          List.of(
-              new Line("client/get", Line.POINT_THREADS, () -> get),
-              new Line("client/put", Line.POINT_THREADS, () -> put)),
-          plan.window().multipliedBy(2),
-          plan.window());
-      meter.measure(
-          List.of(
-              new Line("client-async/get", Line.ASYNC_CALLERS, () -> asyncGet),
-              new Line("client-async/put", Line.ASYNC_CALLERS, () -> asyncPut)),
-          plan.window(),
-          plan.window());
+          List.of(new Line("client/get", Line.POINT_THREADS, () -> get)),
+          window.multipliedBy(3),
+          window);
+      meter.measure(new Line("client-async/get", Line.ASYNC_CALLERS, () -> asyncGet), window);
+      meter.measure(new Line("client/put", Line.POINT_THREADS, () -> put), window);
+      meter.measure(new Line("client-async/put", Line.ASYNC_CALLERS, () -> asyncPut), window);
+      meter.rest();
       new Ycsb(
               plan, meter, () -> new OwnRecords(connection.getTable(TableName.valueOf(Ycsb.TABLE))))
           .run("client-ycsb/");

@@ -28,6 +28,9 @@ public final class Meter {
   private static final Duration LONG_QUIET = Duration.ofSeconds(1);
   private static final Duration LONG_LIMIT = Duration.ofSeconds(60);
 
+  /** Longer than Basalt waits, after a table's last write, before it folds the table's rows. */
+  private static final Duration REST = Duration.ofSeconds(12);
+
   /** Work that is done once. */
   public interface Task {
     void run() throws Exception;
@@ -149,6 +152,12 @@ public final class Meter {
   /** Waits for flushes and compactions to end. */
   public void settle() throws InterruptedException {
     server.awaitIdle(LONG_QUIET, LONG_LIMIT);
+  }
+
+  /** Lets work that earlier writes have left for a quiet time pass, so that no other line pays. */
+  public void rest() throws InterruptedException {
+    Thread.sleep(REST.toMillis());
+    settle();
   }
 
   public void record(Outcome outcome) {

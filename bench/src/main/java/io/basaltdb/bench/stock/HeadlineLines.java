@@ -41,21 +41,22 @@ final class HeadlineLines {
     Path files = Path.of(client.job().dataDirectory(), "root", "data");
     meter.record(Amount.ofBytes("footprint/table-files", Directories.sizeBytes(files)));
     // Gets come first, while the rows are as they were loaded, and meet the coldest JVMs.
+    Duration window = plan.window();
+    Duration half = window.dividedBy(2);
     List<Line> points = table.pointLines("point/");
-    meter.measure(points.subList(0, 1), plan.window().multipliedBy(3), plan.window());
-    meter.measure(points.subList(1, points.size()), plan.window(), plan.window());
-    meter.measure(table.asyncLines("async/"), plan.window(), plan.window());
-    Duration half = plan.window().dividedBy(2);
+    List<Line> async = table.asyncLines("async/");
+    List<Line> single = table.oneCallerLines("single/");
+    meter.measure(points.subList(0, 1), window.multipliedBy(3), window);
+    meter.measure(async.get(0), window);
     meter.measure(table.batchedGets("load/batch-100-gets"), half);
-    for (Line line : table.oneCallerLines("single/")) {
-      meter.measure(line, plan.featureWindow());
-    }
+    meter.measure(single.get(0), half);
     paced(table.gets("paced/get"), "point/get", half);
+
+    meter.measure(points.subList(1, points.size()), window, window);
+    meter.measure(async.get(1), window);
+    meter.measure(single.get(1), half);
     paced(table.puts("paced/put"), "point/put", half);
-    paced(
-        table.gets("paced/get-under-writes").beside(this::flushingWriter),
-        "point/get",
-        plan.window());
+    paced(table.gets("paced/get-under-writes").beside(this::flushingWriter), "point/get", window);
   }
 
   /** Offers half of HBase's top rate; needs that rate, and so is left out without it. */

@@ -35,6 +35,7 @@ public final class StockSuite implements Driver.Suite {
         new HeadlineLines(client, meter).run();
       }
       if (plan.selectsFrom("ycsb", "client-ycsb")) {
+        meter.rest();
         runYcsb(client, meter);
       }
       List<Line> features =
