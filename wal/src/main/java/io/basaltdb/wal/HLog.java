@@ -57,6 +57,7 @@ public final class HLog implements AutoCloseable {
 
   private long removedThrough;
   private volatile boolean commitWanted;
+  private volatile boolean prepareWanted;
   private volatile boolean stopping;
   private volatile int waitingBytes;
   private volatile int waitingRecords;
@@ -145,6 +146,12 @@ public final class HLog implements AutoCloseable {
     }
   }
 
+  /** Has the first segment started soon, which on HDFS the first write would wait long for. */
+  public void prepare() {
+    prepareWanted = true;
+    LockSupport.unpark(committer);
+  }
+
   /** Has the next group start a new segment. */
   public void requestRoll() {
     chain.requestRoll();
@@ -192,6 +199,10 @@ public final class HLog implements AutoCloseable {
       List<Handle> members = new ArrayList<>();
       GroupPacer pacer = new GroupPacer();
       while (!stopping) {
+        if (prepareWanted) {
+          prepareChain();
+          continue;
+        }
         if (!commitWanted) {
           LockSupport.park(this);
           continue;
@@ -224,6 +235,15 @@ public final class HLog implements AutoCloseable {
       cause = new IOException("The log " + name + " stopped: " + e, e);
     }
     fail(cause);
+  }
+
+  private void prepareChain() {
+    prepareWanted = false;
+    try {
+      chain.prepare();
+    } catch (IOException e) {
+      LOG.debug("Could not start the log {} early; its first write will", name, e);
+    }
   }
 
   private void awaitCompany(GroupPacer pacer) {

@@ -46,16 +46,6 @@ public final class Logs {
     }
   }
 
-  /** Forces a byte to a file beside a log's segments, and deletes the file. */
-  public static void tryWriting(RootDirectory root, String name) throws IOException {
-    String path = directory(name) + "/trial.tmp";
-    try (RootDirectory.SegmentWriter writer = root.openSegment(path, false)) {
-      writer.write(new byte[1], 1, true);
-    } finally {
-      root.delete(path);
-    }
-  }
-
   /** Deletes a fenced log. */
   public static void delete(RootDirectory root, String name) throws IOException {
     root.delete(fencedDirectory(name));

@@ -65,6 +65,13 @@ final class SegmentChain implements Closeable {
     length += bytes;
   }
 
+  /** Starts the first segment ahead of the first write. */
+  void prepare() throws IOException {
+    if (lastAttempted == 0) {
+      roll();
+    }
+  }
+
   /** Has the next write start a new segment. Any thread. */
   void requestRoll() {
     rollWanted = true;

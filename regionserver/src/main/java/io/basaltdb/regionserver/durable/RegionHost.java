@@ -87,7 +87,7 @@ public final class RegionHost implements AutoCloseable {
     this.copies = new WorkingCopies(work, resources);
     this.deadLogs = new DeadLogs(root, work);
     this.restorer = new Restorer(root, cache, deadLogs, copies, logName);
-    this.rehearsal = () -> Rehearsal.perform(root, logName, work.resolve("rehearsal"));
+    this.rehearsal = () -> Rehearsal.perform(logName, work.resolve("rehearsal"));
     this.space = new FreeSpace(localDir, root);
     Admission admission = new Admission(log, options, space);
     ExecutorService writes = Pools.upTo(options.threads(), "write");
@@ -204,6 +204,7 @@ public final class RegionHost implements AutoCloseable {
   /** Makes the first open as quick as later ones. */
   public void rehearse() throws IOException {
     if (!practised.getAndSet(true)) {
+      log.prepare();
       rehearsal.run();
     }
   }

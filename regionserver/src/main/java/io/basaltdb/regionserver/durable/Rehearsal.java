@@ -11,7 +11,6 @@ import io.basaltdb.regionserver.region.Mutation;
 import io.basaltdb.server.Settings;
 import io.basaltdb.store.StoreSchema;
 import io.basaltdb.wal.LocalFiles;
-import io.basaltdb.wal.Logs;
 import io.basaltdb.wal.RootDirectory;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -27,13 +26,14 @@ final class Rehearsal {
 
   private Rehearsal() {}
 
-  static void perform(RootDirectory realRoot, String logName, Path scratch) throws IOException {
-    Logs.tryWriting(realRoot, logName);
+  static void perform(String logName, Path scratch) throws IOException {
     TableName table = TableName.parse("rehearsal");
-    var info = new RegionInfo(table, ByteString.EMPTY, ByteString.EMPTY, 1);
+    // By way of their messages, as the master sends them.
+    var info =
+        RegionInfo.fromWire(new RegionInfo(table, ByteString.EMPTY, ByteString.EMPTY, 1).toWire());
     var schema =
         new StoreSchema(
-            TableSchema.of(table, List.of(FamilySchema.of("r"))),
+            TableSchema.fromWire(TableSchema.of(table, List.of(FamilySchema.of("r"))).toWire()),
             Map.of(ByteString.copyFrom(NAME), 1));
     CellView cell = CellView.of(NAME, NAME, NAME, CellView.LATEST_TIMESTAMP, CellType.PUT, NAME);
     HostOptions options = HostOptions.forCatalog(Settings.of(Map.of()));

@@ -49,9 +49,12 @@ final class RegionHostTest {
   }
 
   @Test
-  void aRehearsalLeavesNothingBehind() throws IOException {
+  void aRehearsalStartsTheLogAndLeavesNothingElseBehind() throws Exception {
     hosts.start().rehearse();
-    assertThat(hosts.root.list("logs/server1")).isEmpty();
+    while (hosts.root.list("logs/server1").isEmpty()) {
+      Thread.sleep(10);
+    }
+    assertThat(hosts.root.list("logs/server1")).extracting("name").containsExactly("1.log");
     assertThat(hosts.checkpoints.regionIds()).isEmpty();
     assertThat(directory.resolve("server1/work")).isEmptyDirectory();
   }
