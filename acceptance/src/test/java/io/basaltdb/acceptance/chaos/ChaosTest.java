@@ -18,6 +18,7 @@ import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.hadoop.hbase.TableName;
@@ -42,6 +43,10 @@ import org.junit.jupiter.api.io.TempDir;
 class ChaosTest {
   private static final long SEED = Long.getLong("chaos.seed", 1);
   private static final TableName CELLS = TableName.valueOf("cells");
+  private static final long LIST_NODES = 500_000;
+
+  /** A generator spends most of its time waiting for one region or another to come back. */
+  private static final int GENERATORS = 4;
 
   /** The least work, and the beat on which later faults begin. */
   private record Plan(long nodes, int faults, int periodMillis, Duration limit) {}
@@ -101,15 +106,18 @@ class ChaosTest {
       lanes.forEach(workers::repeat);
       reshapings.forEach(workers::repeat);
       workers.repeat(tools::checkAtomicityForAMinute);
-      workers.repeat(
-          () -> {
-            long left = plan.nodes - tools.nodes.get();
-            if (left > 0) {
-              tools.generateList(Math.min(left, 1_000_000));
-              System.out.printf("%s nodes after %d faults%n", tools.nodes, count(lanes));
-            }
-            Thread.sleep(100);
-          });
+      AtomicLong unclaimed = new AtomicLong(plan.nodes);
+      for (int i = 0; i < GENERATORS; i++) {
+        workers.repeat(
+            () -> {
+              long left = unclaimed.getAndAdd(-LIST_NODES);
+              if (left > 0) {
+                tools.generateList(Math.min(left, LIST_NODES), "keys" + left);
+                System.out.printf("%s nodes after %d faults%n", tools.nodes, count(lanes));
+              }
+              Thread.sleep(100);
+            });
+      }
       workers.await(
           "the nodes are written and the faults have struck",
           plan.limit,

@@ -53,8 +53,8 @@ final class StressTools {
   }
 
   /** Writes one closed list, of a multiple of 25 nodes. */
-  void generateList(long count) {
-    lists("generate", count, "keys" + nodes);
+  void generateList(long count, String directory) {
+    lists("generate", count, directory);
     nodes.addAndGet(count);
   }
 
