@@ -24,6 +24,7 @@ final class KeyCursor implements AutoCloseable {
   private RocksIterator iterator;
   private boolean valid;
   private boolean stale;
+  private int skipLimit;
   private byte[] key = new byte[64];
   private int keyLength;
   private byte[] value = CellView.NO_BYTES;
@@ -110,6 +111,12 @@ final class KeyCursor implements AutoCloseable {
     stale = true;
   }
 
+  /** Has a move end in {@link WouldBlockException} once it has passed so many deleted keys. */
+  void limitSkipping(int deletedKeys) {
+    skipLimit = deletedKeys;
+    stale = true;
+  }
+
   @Override
   public void close() {
     iterator.close();
@@ -141,7 +148,8 @@ final class KeyCursor implements AutoCloseable {
   }
 
   private ReadOptions newOptions() {
-    return view.newOptions().setIterateLowerBound(lower).setIterateUpperBound(upper);
+    ReadOptions bounded = view.newOptions().setIterateLowerBound(lower).setIterateUpperBound(upper);
+    return skipLimit == 0 ? bounded : bounded.setMaxSkippableInternalKeys(skipLimit);
   }
 
   private boolean arrive() throws IOException {
@@ -155,6 +163,9 @@ final class KeyCursor implements AutoCloseable {
       try {
         iterator.status();
       } catch (RocksDBException e) {
+        if (skipLimit > 0 && Database.wouldBlock(e)) {
+          throw new WouldBlockException();
+        }
         throw view.failure(e);
       }
     }

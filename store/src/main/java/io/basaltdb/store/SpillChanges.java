@@ -23,6 +23,22 @@ final class SpillChanges implements StoreWriter.Changes {
   /** Fewer cells are not worth the seek that looks for room. */
   private static final int LEAST_BUNDLE_CELLS = 8;
 
+  /** A row that was emptied has a deleted key for each old bundle, until a compaction. */
+  private static final int MOST_SKIPPED_KEYS = 256;
+
+  /** Where a spilled cell lies. */
+  static final class Address {
+    private final SpillTier tier;
+    private final byte[] key;
+    private final byte @Nullable [] largeValueKey;
+
+    Address(SpillTier tier, byte[] row, StoredCell cell) {
+      this.tier = tier;
+      key = tier.key(row, cell);
+      largeValueKey = cell.isLarge() ? KeySpace.largeValueKey(row, cell) : null;
+    }
+  }
+
   private final ReadView view;
   private final Family family;
   private final byte[] row;
@@ -48,6 +64,9 @@ final class SpillChanges implements StoreWriter.Changes {
   /** Adds cells, given in order. */
   void add(List<StoredCell> cells, boolean rowHasBundles) throws IOException {
     try (KeyCursor bundles = rowHasBundles ? SpillTier.BUNDLES.keys(view, family, row) : null) {
+      if (bundles != null) {
+        bundles.limitSkipping(MOST_SKIPPED_KEYS);
+      }
       for (int start = 0, end; start < cells.size(); start = end) {
         end = endOfGroup(cells, start);
         List<StoredCell> group = cells.subList(start, end);
@@ -64,15 +83,25 @@ final class SpillChanges implements StoreWriter.Changes {
     }
   }
 
-  void delete(byte[] key) {
-    change(key, null);
+  /** Removes cells, given in order. */
+  void remove(List<Address> cells) throws IOException {
+    List<byte[]> bundled = new ArrayList<>();
+    for (Address cell : cells) {
+      if (cell.tier == SpillTier.LOOSE) {
+        change(cell.key, null);
+      } else {
+        bundled.add(cell.key);
+      }
+      if (cell.largeValueKey != null) {
+        change(cell.largeValueKey, null);
+      }
+    }
+    if (!bundled.isEmpty()) {
+      unbundle(bundled);
+    }
   }
 
-  /** Takes cells out of their bundles. They are given in order, by their keys in that tier. */
-  void unbundle(List<byte[]> cellKeys) throws IOException {
-    if (cellKeys.isEmpty()) {
-      return;
-    }
+  private void unbundle(List<byte[]> cellKeys) throws IOException {
     try (KeyCursor bundles = SpillTier.BUNDLES.keys(view, family, row)) {
       for (int next = 0; next < cellKeys.size(); ) {
         int first = next;
@@ -130,8 +159,12 @@ final class SpillChanges implements StoreWriter.Changes {
   }
 
   private boolean hasRoom(KeyCursor bundles, List<StoredCell> group) throws IOException {
-    if (!bundles.seek(SpillTier.BUNDLES.key(row, group.get(0)))) {
-      return true;
+    try {
+      if (!bundles.seek(SpillTier.BUNDLES.key(row, group.get(0)))) {
+        return true;
+      }
+    } catch (WouldBlockException tooFarToLook) {
+      return false;
     }
     StoredCell firstOfNext = requireNonNull(new Head(bundles.copyValue()).reader(0).next());
     return group.get(group.size() - 1).compareTo(firstOfNext) < 0;

@@ -18,7 +18,9 @@ import org.jspecify.annotations.Nullable;
  * first run.
  */
 final class Spiller {
-  private static final int PURGE_BATCH_KEYS = 4096;
+  /** Each may cost the rewriting of a bundle. */
+  private static final int PURGE_BATCH_CELLS = 256;
+
   private static final int SPILLED_FLAGS =
       RowFormat.COLUMN_MARKERS | RowFormat.CELL_TTLS | RowFormat.LARGE_VALUES;
 
@@ -80,17 +82,14 @@ final class Spiller {
         Survivors.of(head, new SpilledCursor(view, family, row, head), eras, moment, true);
     SpilledCursor all = new SpilledCursor(view, family, row, head);
     DeadCells cells = new DeadCells(all, survivors.cells());
-    List<byte[]> dead = new ArrayList<>();
-    List<byte[]> deadInBundles = new ArrayList<>();
+    List<SpillChanges.Address> dead = new ArrayList<>();
     Set<SpillTier> tiers = EnumSet.noneOf(SpillTier.class);
     CellView column = new CellView();
     long alive = 0;
     int flags = 0;
     for (StoredCell cell = cells.next(); cell != null; cell = cells.next()) {
-      // One dead cell may be why another is dead, so a column's go together.
-      if (dead.size() + deadInBundles.size() >= PURGE_BATCH_KEYS
-          && cell.compareQualifier(column) != 0) {
-        remove(view, family, row, dead, deadInBundles);
+      if (dead.size() >= PURGE_BATCH_CELLS && cell.compareQualifier(column) != 0) {
+        remove(view, family, row, dead);
       }
       column.setQualifier(cell.qualifierArray, cell.qualifierOffset, cell.qualifierLength);
       SpillTier tier = all.tierOf(cell);
@@ -102,13 +101,10 @@ final class Spiller {
           census.addCell(cell, family.rules(), false);
         }
       } else {
-        (tier == SpillTier.LOOSE ? dead : deadInBundles).add(tier.key(row, cell));
-        if (cell.isLarge()) {
-          dead.add(KeySpace.largeValueKey(row, cell));
-        }
+        dead.add(new SpillChanges.Address(tier, row, cell));
       }
     }
-    remove(view, family, row, dead, deadInBundles);
+    remove(view, family, row, dead);
     List<StoredCell> markers = survivors.familyMarkers();
     byte[] result;
     if (alive > 0) {
@@ -125,17 +121,18 @@ final class Spiller {
     return result;
   }
 
-  /** Makes one atomic change of both lists, and empties them. */
-  private void remove(
-      ReadView view, Family family, byte[] row, List<byte[]> keys, List<byte[]> bundledCells)
+  /**
+   * Removes the dead cells of whole columns, and empties the list. One may be why a later one is
+   * dead, so the last go first, and no reader or crash between two batches brings any back.
+   */
+  private void remove(ReadView view, Family family, byte[] row, List<SpillChanges.Address> dead)
       throws IOException {
-    if (!keys.isEmpty() || !bundledCells.isEmpty()) {
+    while (!dead.isEmpty()) {
+      var batch = dead.subList(Math.max(0, dead.size() - PURGE_BATCH_CELLS), dead.size());
       SpillChanges changes = new SpillChanges(view, family, row);
-      keys.forEach(changes::delete);
-      changes.unbundle(bundledCells);
+      changes.remove(batch);
       writer.write(changes);
-      keys.clear();
-      bundledCells.clear();
+      batch.clear();
     }
   }
 

@@ -17,6 +17,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.FutureTask;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -64,6 +67,49 @@ class RegionStoreTest {
       assertThatThrownBy(() -> count(row.cells(0))).isInstanceOf(WouldBlockException.class);
       row.allowBlocking();
       assertThat(count(row.cells(0))).isEqualTo(40_000);
+    }
+  }
+
+  @Test
+  void aPurgeInManyBatchesNeverBringsDeletedVersionsBack() throws Exception {
+    open(PLAIN.with("VERSIONS", "1000000"));
+    test.store.foldOn(Runnable::run);
+    test.write("row", numbered(30_000, i -> put("q", i, bytes("old"))));
+    CellView marker = put("q", 30_000, CellView.NO_BYTES);
+    marker.type = CellType.DELETE_COLUMN;
+    test.write("row", List.of(marker));
+    nowMillis += 2 * StoreLimits.DEFAULT.markerGraceMillis();
+    test.apply(Edit::new);
+    var sweep =
+        new FutureTask<Void>(
+            () -> {
+              test.store.sweep(false);
+              return null;
+            });
+    new Thread(sweep).start();
+    try {
+      do {
+        assertThat(cellsOf("row", ReadMode.BLOCKING)).isZero();
+      } while (!sweep.isDone());
+    } finally {
+      sweep.get();
+    }
+    assertThat(settledBytes()).isZero();
+  }
+
+  /** Its deleted bundles are then too many for a spill to look past. */
+  @Test
+  void aWideRowThatWasEmptiedCanBeFilledAgain() throws IOException {
+    open(PLAIN.with("NEW_VERSION_BEHAVIOR", "true"));
+    test.store.foldOn(Runnable::run);
+    List<CellView> cells = numbered(8000, i -> put("c" + (10_000 + i), 1, new byte[300]));
+    for (int round = 0; round < 2; round++) {
+      for (int first = 0; first < cells.size(); first += 200) {
+        test.write("row", cells.subList(first, first + 200));
+      }
+      assertThat(cellsOf("row", ReadMode.BLOCKING)).isEqualTo(cells.size());
+      test.write("row", List.of(marker()));
+      assertThat(cellsOf("row", ReadMode.BLOCKING)).isZero();
     }
   }
 
@@ -240,6 +286,10 @@ class RegionStoreTest {
       count++;
     }
     return count;
+  }
+
+  private static List<CellView> numbered(int count, IntFunction<CellView> cell) {
+    return IntStream.range(0, count).mapToObj(cell).toList();
   }
 
   private static CellView put(String qualifier, long timestamp, byte[] value) {
