@@ -46,6 +46,7 @@ public final class RegionHost implements AutoCloseable {
   private static final String ROOT_KEY = "hbase.rootdir";
   private static final Duration DEAD_LOG_IDLE = Duration.ofSeconds(20);
   private static final Duration CACHED_FILE_IDLE = Duration.ofMinutes(2);
+  private static final Duration REPLACED_FILE_IDLE = Duration.ofSeconds(10);
   private static final Duration STOP_WAIT = Duration.ofSeconds(5);
 
   private final HostOptions options;
@@ -307,9 +308,7 @@ public final class RegionHost implements AutoCloseable {
   private void tidy() throws IOException {
     chargeOverhead();
     deadLogs.evict(DEAD_LOG_IDLE);
-    if (cache.holdsCopies()) {
-      regions.forEach(region -> cache.touch(region.checkpoint()));
-    }
-    cache.evict(CACHED_FILE_IDLE);
+    regions.forEach(region -> cache.touch(region.checkpoint()));
+    cache.evict(CACHED_FILE_IDLE, REPLACED_FILE_IDLE);
   }
 }

@@ -317,11 +317,33 @@ final class RegionHostTest {
     assertThat(downloads).hasValue(files + 1);
     assertThat(directory.resolve("rotten/" + file.localName())).hasSameBinaryContentAs(original);
 
-    cache.evict(Duration.ofHours(1));
+    cache.evict(Duration.ofHours(1), Duration.ZERO);
     assertThat(copies).isNotEmptyDirectory();
-    cache.evict(Duration.ZERO);
+    cache.evict(Duration.ZERO, Duration.ZERO);
     assertThat(copies).isEmptyDirectory();
     Files.write(original, new byte[(int) file.length()]);
     assertThatThrownBy(() -> cache.prefetch(last)).hasMessageContaining("does not match");
+  }
+
+  @Test
+  void copiesThatACompactionHasReplacedGoSoon() throws IOException {
+    RootDirectory remote =
+        hosts.intercept(
+            (method, arguments, call) ->
+                method.equals("localPath") ? Optional.empty() : call.call());
+    Path copies = directory.resolve("copies");
+    FileCache cache = new FileCache(remote, copies);
+    DurableRegion region = hosts.start().open(spec(1, 1));
+    for (int round = 0; round < 3; round++) {
+      put(region, "row" + round);
+      region.majorCompact();
+      cache.touch(region.checkpoint());
+      cache.prefetch(region.checkpoint());
+    }
+    int listed = region.checkpoint().files().size();
+    cache.evict(Duration.ofHours(1), Duration.ofHours(1));
+    assertThat(copies.toFile().list()).hasSizeGreaterThan(listed);
+    cache.evict(Duration.ofHours(1), Duration.ZERO);
+    assertThat(copies.toFile().list()).hasSize(listed);
   }
 }

@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -31,10 +32,33 @@ public final class FileCache {
   private final boolean linksToRoot;
   private final ConcurrentHashMap<String, Entry> entries = new ConcurrentHashMap<>();
 
+  /** The checkpoint of each region that was last touched. */
+  private final Map<Long, Listing> listings = new ConcurrentHashMap<>();
+
+  private record Listing(List<RootFile> files, long nanos) {}
+
   private static final class Entry {
     volatile long wantedNanos = System.nanoTime();
+
+    /** A region has dropped it, and nobody has wanted it since. */
+    volatile boolean replaced;
+
     volatile boolean trusted;
     boolean evicted;
+
+    void want() {
+      wantedNanos = System.nanoTime();
+      replaced = false;
+    }
+
+    void replace() {
+      wantedNanos = System.nanoTime();
+      replaced = true;
+    }
+
+    boolean isIdle(Duration idle, Duration idleIfReplaced) {
+      return System.nanoTime() - wantedNanos >= (replaced ? idleIfReplaced : idle).toNanos();
+    }
   }
 
   private interface Use {
@@ -116,24 +140,30 @@ public final class FileCache {
     }
   }
 
-  /** Puts off the eviction of a checkpoint's files. */
+  /** Puts off the eviction of a checkpoint's files, and hastens that of the ones it replaced. */
   public void touch(Descriptor descriptor) {
-    for (RootFile file : descriptor.files()) {
-      Entry entry = entries.get(name(file));
-      if (entry != null) {
-        entry.wantedNanos = System.nanoTime();
-      }
+    if (linksToRoot) {
+      return;
     }
+    List<RootFile> files = descriptor.files();
+    Listing before = listings.put(descriptor.regionId(), new Listing(files, System.nanoTime()));
+    if (before != null && !before.files.equals(files)) {
+      entriesOf(before.files).forEach(Entry::replace);
+    }
+    entriesOf(files).forEach(Entry::want);
   }
 
-  /** Deletes the copies that have not been used or touched for {@code idle}. */
-  public void evict(Duration idle) throws IOException {
-    long cutoff = System.nanoTime() - idle.toNanos();
+  /**
+   * Deletes the copies that have not been used or touched for so long. A replaced one needs only
+   * wait for another region that shares it to say so.
+   */
+  public void evict(Duration idle, Duration idleIfReplaced) throws IOException {
+    listings.values().removeIf(listing -> System.nanoTime() - listing.nanos >= idle.toNanos());
     for (Map.Entry<String, Entry> named : entries.entrySet()) {
       Entry entry = named.getValue();
-      if (entry.wantedNanos - cutoff <= 0) {
+      if (entry.isIdle(idle, idleIfReplaced)) {
         synchronized (entry) {
-          if (!entry.evicted && entry.wantedNanos - cutoff <= 0) {
+          if (!entry.evicted && entry.isIdle(idle, idleIfReplaced)) {
             Files.deleteIfExists(directory.resolve(named.getKey()));
             entry.evicted = true;
             entries.remove(named.getKey());
@@ -156,6 +186,10 @@ public final class FileCache {
     }
   }
 
+  private Stream<Entry> entriesOf(List<RootFile> files) {
+    return files.stream().flatMap(file -> Stream.ofNullable(entries.get(name(file))));
+  }
+
   private void use(RootFile file, Use use) throws IOException {
     String name = name(file);
     while (true) {
@@ -163,7 +197,7 @@ public final class FileCache {
       synchronized (entry) {
         if (!entry.evicted) {
           use.accept(entry, directory.resolve(name));
-          entry.wantedNanos = System.nanoTime();
+          entry.want();
           return;
         }
       }

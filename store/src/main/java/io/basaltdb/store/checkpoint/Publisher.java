@@ -67,6 +67,7 @@ public final class Publisher {
     checkNotFenced();
     stored.clear();
     inherit(descriptor);
+    cache.touch(descriptor);
     for (; deletedThrough < sequence - 1; deletedThrough++) {
       root.delete(directory.descriptorPath(deletedThrough + 1));
     }
