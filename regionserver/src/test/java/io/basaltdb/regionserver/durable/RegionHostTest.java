@@ -54,7 +54,9 @@ final class RegionHostTest {
     while (hosts.root.list("logs/server1").isEmpty()) {
       Thread.sleep(10);
     }
-    assertThat(hosts.root.list("logs/server1")).extracting("name").containsExactly("1.log");
+    assertThat(hosts.root.list("logs/server1"))
+        .extracting("name")
+        .containsExactly("0000000001.log");
     assertThat(hosts.checkpoints.regionIds()).isEmpty();
     assertThat(directory.resolve("server1/work")).isEmptyDirectory();
   }
