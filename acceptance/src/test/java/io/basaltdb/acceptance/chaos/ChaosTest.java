@@ -46,7 +46,7 @@ class ChaosTest {
   private static final long LIST_NODES = 500_000;
 
   /** A generator spends most of its time waiting for one region or another to come back. */
-  private static final int GENERATORS = 4;
+  private static final int GENERATORS = 5;
 
   /** The least work, and the beat on which later faults begin. */
   private record Plan(long nodes, int faults, int periodMillis, Duration limit) {}
@@ -70,7 +70,7 @@ class ChaosTest {
         new Plan(
             Long.getLong("chaos.nodes", 10_000_000),
             Integer.getInteger("chaos.faults", 200),
-            Integer.getInteger("chaos.period.millis", 20_000),
+            Integer.getInteger("chaos.period.millis", 15_000),
             Duration.ofHours(3)));
   }
 

@@ -41,16 +41,17 @@ final class ZnodeGuard implements ACLProvider {
   }
 
   /** Takes over what an unguarded run left, and shows at once if the znodes are another's. */
-  void claim(CuratorFramework client, Znodes znodes) {
+  void claim(CuratorFramework client, Znodes znodes) throws IOException {
     try {
       claim(client, znodes.parent());
     } catch (IOException e) {
-      throw new StartException(
-          e.getCause() instanceof KeeperException.NoAuthException
-              ? "The znode %s belongs to a cluster with another root directory. Check hbase.rootdir, or set another zookeeper.znode.parent."
-                  .formatted(znodes.parent())
-              : String.valueOf(e.getMessage()),
-          e);
+      if (e.getCause() instanceof KeeperException.NoAuthException) {
+        throw new StartException(
+            "The znode %s belongs to a cluster with another root directory. Check hbase.rootdir, or set another zookeeper.znode.parent."
+                .formatted(znodes.parent()),
+            e);
+      }
+      throw e;
     }
   }
 

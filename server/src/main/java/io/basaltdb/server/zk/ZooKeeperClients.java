@@ -9,9 +9,11 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import org.apache.curator.RetryPolicy;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.CuratorFrameworkFactory;
 import org.apache.curator.retry.RetryNTimes;
+import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.client.ZKClientConfig;
 
 /** Connects a server to the ZooKeeper ensemble that its settings name. */
@@ -21,6 +23,7 @@ public final class ZooKeeperClients {
   public static final int DEFAULT_CLIENT_PORT = 2181;
 
   private static final Duration OPERATION_WAIT = Duration.ofSeconds(2);
+  private static final RetryPolicy RETRIES = new RetryNTimes(1, 100);
 
   private ZooKeeperClients() {}
 
@@ -55,9 +58,7 @@ public final class ZooKeeperClients {
     guard.ifPresent(on -> on.configure(builder));
     CuratorFramework client = connect(settings, builder);
     try {
-      Znodes znodes = Znodes.from(settings);
-      refuseHBases(client, znodes);
-      guard.ifPresent(on -> on.claim(client, znodes));
+      takeZnodes(client, settings, guard);
       return client;
     } catch (StartException e) {
       client.close();
@@ -65,24 +66,45 @@ public final class ZooKeeperClients {
     }
   }
 
-  /** Joining would put this server among HBase's own, and a guard would lock them out. */
-  private static void refuseHBases(CuratorFramework client, Znodes znodes) {
-    try {
-      if (ZooKeeperDirectory.ifPresent(() -> client.checkExists().forPath(znodes.hbaseIsUp()))
-          .isPresent()) {
-        throw new StartException(
-            "The znode %s belongs to an HBase cluster. Set another zookeeper.znode.parent, or stop HBase for good and delete that znode."
-                .formatted(znodes.parent()));
+  /** A ZooKeeper that goes away meanwhile is waited for, like one that was away at first. */
+  static void takeZnodes(CuratorFramework client, Settings settings, Optional<ZnodeGuard> guard) {
+    Znodes znodes = Znodes.from(settings);
+    long deadline = System.nanoTime() + startWait(settings).toNanos();
+    while (true) {
+      try {
+        refuseHBases(client, znodes);
+        if (guard.isPresent()) {
+          guard.get().claim(client, znodes);
+        }
+        return;
+      } catch (IOException e) {
+        boolean mayPass =
+            e.getCause() instanceof KeeperException refusal && RETRIES.allowRetry(refusal);
+        if (!mayPass || System.nanoTime() - deadline > 0) {
+          throw new StartException(String.valueOf(e.getMessage()), e);
+        }
       }
-    } catch (IOException e) {
-      throw new StartException(String.valueOf(e.getMessage()), e);
     }
+  }
+
+  /** Joining would put this server among HBase's own, and a guard would lock them out. */
+  private static void refuseHBases(CuratorFramework client, Znodes znodes) throws IOException {
+    if (ZooKeeperDirectory.ifPresent(() -> client.checkExists().forPath(znodes.hbaseIsUp()))
+        .isPresent()) {
+      throw new StartException(
+          "The znode %s belongs to an HBase cluster. Set another zookeeper.znode.parent, or stop HBase for good and delete that znode."
+              .formatted(znodes.parent()));
+    }
+  }
+
+  private static Duration startWait(Settings settings) {
+    return settings.getMillis("basalt.zookeeper.connect.timeout", Duration.ofSeconds(30));
   }
 
   private static CuratorFramework connect(
       Settings settings, CuratorFrameworkFactory.Builder builder) {
     String quorum = connectString(settings);
-    Duration wait = settings.getMillis("basalt.zookeeper.connect.timeout", Duration.ofSeconds(30));
+    Duration wait = startWait(settings);
     ZKClientConfig config = new ZKClientConfig();
     if (System.getProperty("java.security.auth.login.config") == null) {
       // SASL cannot work without a login, and trying it costs a reverse DNS lookup per connect.
@@ -94,7 +116,7 @@ public final class ZooKeeperClients {
             .zkClientConfig(config)
             .sessionTimeoutMs(Math.toIntExact(sessionTimeout(settings).toMillis()))
             .connectionTimeoutMs((int) OPERATION_WAIT.toMillis())
-            .retryPolicy(new RetryNTimes(1, 100))
+            .retryPolicy(RETRIES)
             .ensembleTracker(false)
             .defaultData(new byte[0])
             .build();

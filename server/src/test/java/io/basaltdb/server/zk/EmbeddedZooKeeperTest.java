@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.basaltdb.server.Settings;
 import io.basaltdb.server.StartException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.zookeeper.data.Stat;
 import org.junit.jupiter.api.Test;
@@ -57,6 +59,28 @@ class EmbeddedZooKeeperTest {
       assertThatThrownBy(() -> hbase.create().forPath("/hbase/x")).hasMessageContaining("NoAuth");
       assertThatThrownBy(() -> ZooKeeperClients.connect(usual, Optional.of("another")))
           .hasMessageContaining("another root directory");
+    }
+  }
+
+  @Test
+  void aStartingServerWaitsForAZooKeeperThatGoesAwayJustAfterAnswering() throws Exception {
+    Settings settings;
+    CuratorFramework connected;
+    try (EmbeddedZooKeeper server = EmbeddedZooKeeper.start(ANY_PORT, directory)) {
+      settings = server.pointHere(ANY_PORT);
+      connected = ZooKeeperClients.connect(settings);
+    }
+    try (CuratorFramework client = connected) {
+      Optional<ZnodeGuard> none = Optional.empty();
+      var start =
+          CompletableFuture.runAsync(() -> ZooKeeperClients.takeZnodes(client, settings, none));
+      Settings impatient = settings.with("basalt.zookeeper.connect.timeout", "1");
+      assertThatThrownBy(() -> ZooKeeperClients.takeZnodes(client, impatient, none))
+          .hasMessageContaining("ConnectionLoss");
+      EmbeddedZooKeeper again = EmbeddedZooKeeper.start(settings, directory);
+      try (again) {
+        assertThat(start).succeedsWithin(Duration.ofMinutes(1));
+      }
     }
   }
 
