@@ -22,10 +22,14 @@ import org.apache.hadoop.fs.PathIsNotEmptyDirectoryException;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.HdfsConfiguration;
+import org.apache.hadoop.io.IOUtils;
 
 /** A root directory on HDFS. */
 final class HdfsRoot implements RootDirectory {
   private static final int BUFFER_BYTES = 64 << 10;
+
+  /** An upload is forced in parts: forcing a whole block holds up the logs on the same disks. */
+  private static final long FORCE_BYTES = 4 << 20;
 
   private final DistributedFileSystem hdfs;
   private final Path base;
@@ -128,8 +132,14 @@ final class HdfsRoot implements RootDirectory {
 
   @Override
   public void upload(java.nio.file.Path source, String path) throws IOException {
-    try (FSDataOutputStream out = call(path, () -> create(resolve(path)))) {
-      Files.copy(source, out);
+    try (InputStream in = Files.newInputStream(source);
+        FSDataOutputStream out = call(path, () -> create(resolve(path)))) {
+      for (long left = Files.size(source); left > 0; left -= FORCE_BYTES) {
+        IOUtils.copyBytes(in, out, Math.min(left, FORCE_BYTES), false);
+        if (left > FORCE_BYTES) {
+          out.hsync();
+        }
+      }
     }
   }
 
