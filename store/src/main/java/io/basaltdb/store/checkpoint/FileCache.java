@@ -3,6 +3,7 @@ package io.basaltdb.store.checkpoint;
 import io.basaltdb.wal.DamagedDataException;
 import io.basaltdb.wal.LocalFiles;
 import io.basaltdb.wal.RootDirectory;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
@@ -27,6 +28,8 @@ import java.util.stream.Stream;
  * <p>Threads: any. A copy is fetched, linked and evicted under its entry's lock.
  */
 public final class FileCache {
+  private static final int PACED_BYTES = 2 << 20;
+
   private final RootDirectory root;
   private final Path directory;
   private final boolean linksToRoot;
@@ -65,6 +68,10 @@ public final class FileCache {
     void accept(Entry entry, Path copy) throws IOException;
   }
 
+  private interface Creator {
+    OutputStream create(Path file) throws IOException;
+  }
+
   public FileCache(RootDirectory root, Path directory) throws IOException {
     this.root = root;
     this.directory = Files.createDirectories(directory);
@@ -98,7 +105,7 @@ public final class FileCache {
                   if (suspect) {
                     entry.trusted = false;
                   }
-                  fetch(file, entry, copy);
+                  fetch(file, entry, copy, Files::newOutputStream);
                   LocalFiles.linkOrCopy(copy, link);
                 });
           }
@@ -135,7 +142,7 @@ public final class FileCache {
   public void prefetch(Descriptor descriptor) throws IOException {
     if (!linksToRoot) {
       for (RootFile file : descriptor.files()) {
-        use(file, (entry, copy) -> fetch(file, entry, copy));
+        use(file, (entry, copy) -> fetch(file, entry, copy, FileCache::createPaced));
       }
     }
   }
@@ -204,7 +211,7 @@ public final class FileCache {
     }
   }
 
-  private void fetch(RootFile file, Entry entry, Path copy) throws IOException {
+  private void fetch(RootFile file, Entry entry, Path copy, Creator creator) throws IOException {
     if (Files.exists(copy)
         && Files.size(copy) == file.length()
         && (entry.trusted || RootFile.checksum(copy) == file.crc())) {
@@ -214,10 +221,17 @@ public final class FileCache {
     entry.trusted = false;
     // Unlinked rather than overwritten, as a store may have it open.
     Files.deleteIfExists(copy);
-    try (OutputStream out = Files.newOutputStream(copy)) {
+    try (OutputStream out = creator.create(copy)) {
       RootFileCheck.copy(root, file, out);
     }
     entry.trusted = true;
+  }
+
+  /** Forces as it goes. A backlog of unwritten pages would hold up a later flush, or the log. */
+  private static OutputStream createPaced(Path file) throws IOException {
+    return new BufferedOutputStream(
+        Files.newOutputStream(file, StandardOpenOption.CREATE_NEW, StandardOpenOption.DSYNC),
+        PACED_BYTES);
   }
 
   /** Reading it all would make opening slow, and RocksDB checks each block as it reads. */
