@@ -17,12 +17,14 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.AbstractNativeReference;
 import org.rocksdb.ColumnFamilyDescriptor;
 import org.rocksdb.ColumnFamilyHandle;
 import org.rocksdb.CompactRangeOptions;
 import org.rocksdb.FlushOptions;
+import org.rocksdb.MutableColumnFamilyOptions;
 import org.rocksdb.Options;
 import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDB;
@@ -45,6 +47,9 @@ final class Database {
     void run() throws RocksDBException, IOException;
   }
 
+  /** Compacting less than this is over too soon to get in an open's way. */
+  private static final long HELD_FROM_BYTES = 16 << 20;
+
   private final Path directory;
   private final RegionInfo info;
   private final StoreResources resources;
@@ -58,6 +63,7 @@ final class Database {
   private final AtomicBoolean closing = new AtomicBoolean();
   private final AtomicBoolean metDamage = new AtomicBoolean();
   private final CompletableFuture<Void> closed = new CompletableFuture<>();
+  private volatile boolean compactionsHeld;
 
   /** Opens the files that are there, with a column family for each family of the schema. */
   Database(Path directory, RegionInfo info, StoreSchema schema, StoreResources resources)
@@ -66,7 +72,9 @@ final class Database {
     this.info = info;
     this.resources = resources;
     cleanups = new ArrayDeque<>();
-    Files.createDirectories(directory);
+    try (Stream<Path> files = Files.list(Files.createDirectories(directory))) {
+      compactionsHeld = files.mapToLong(file -> file.toFile().length()).sum() >= HELD_FROM_BYTES;
+    }
     List<FamilySchema> wanted = schema.table().families();
     try {
       List<ColumnFamilyHandle> opened = new ArrayList<>();
@@ -151,6 +159,21 @@ final class Database {
   /** Rewrites a column family's files without what is deleted. Closing the store cancels it. */
   void compact(ColumnFamilyHandle handle) throws IOException {
     run(() -> rocks.compactRange(handle, null, null, compactOptions));
+  }
+
+  boolean compactionsHeld() {
+    return compactionsHeld;
+  }
+
+  void holdCompactions(boolean hold) throws IOException {
+    MutableColumnFamilyOptions options =
+        MutableColumnFamilyOptions.builder().setDisableAutoCompactions(hold).build();
+    // After a failure in the middle, some are held.
+    compactionsHeld = true;
+    for (ColumnFamilyHandle handle : handles) {
+      run(() -> rocks.setOptions(handle, options));
+    }
+    compactionsHeld = hold;
   }
 
   /** The sum of a RocksDB property over the column families. */
@@ -268,7 +291,9 @@ final class Database {
   }
 
   private ColumnFamilyDescriptor descriptor(byte[] name, FamilySchema family) {
-    return new ColumnFamilyDescriptor(name, own(RocksOptions.family(family, resources)));
+    return new ColumnFamilyDescriptor(
+        name,
+        own(RocksOptions.family(family, resources)).setDisableAutoCompactions(compactionsHeld));
   }
 
   private void free() {

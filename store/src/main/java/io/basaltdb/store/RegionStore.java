@@ -15,9 +15,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
-import org.rocksdb.ColumnFamilyHandle;
 import org.rocksdb.LiveFileMetaData;
-import org.rocksdb.MutableColumnFamilyOptions;
 import org.rocksdb.RocksDB;
 
 /**
@@ -51,7 +49,8 @@ public final class RegionStore implements RowSource, AutoCloseable {
 
   /**
    * Opens a new store in an empty directory, or the one whose {@link LiveFiles} are there with a
-   * CURRENT file. They may be a parent's, with wider bounds, and of an earlier schema.
+   * CURRENT file. They may be a parent's, with wider bounds, and of an earlier schema. The caller
+   * must see to {@link #compactionsHeld}.
    */
   public static RegionStore open(
       Path directory, StoreResources resources, RegionInfo info, StoreSchema schema)
@@ -231,11 +230,12 @@ public final class RegionStore implements RowSource, AutoCloseable {
 
   /** Stops or resumes RocksDB's own compactions, so that the files change little for a while. */
   public void holdCompactions(boolean hold) throws IOException {
-    MutableColumnFamilyOptions options =
-        MutableColumnFamilyOptions.builder().setDisableAutoCompactions(hold).build();
-    for (ColumnFamilyHandle handle : database.handles()) {
-      database.run(() -> database.rocks().setOptions(handle, options));
-    }
+    database.holdCompactions(hold);
+  }
+
+  /** A store with large files opens so, since a compaction would slow the opening down. */
+  public boolean compactionsHeld() {
+    return database.compactionsHeld();
   }
 
   /** Cheap to ask, and zero only if everything is flushed. */

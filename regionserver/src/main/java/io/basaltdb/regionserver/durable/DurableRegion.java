@@ -39,6 +39,7 @@ import org.slf4j.LoggerFactory;
 public final class DurableRegion {
   private static final Logger LOG = LoggerFactory.getLogger(DurableRegion.class);
   private static final Duration REPAIR_PAUSE = Duration.ofMinutes(1);
+  private static final Duration OPENING_HOLD = Duration.ofSeconds(1);
 
   private final RegionSpec spec;
   private final Region region;
@@ -67,8 +68,7 @@ public final class DurableRegion {
   private volatile boolean majorRunning;
 
   // Guarded by holding.
-  private boolean held;
-  private long heldUntilNanos;
+  private long heldUntilNanos = System.nanoTime() + OPENING_HOLD.toNanos();
 
   /** What the last flush took with it. */
   private record Flushed(long counter, long replayCost, long nanos, long millis) {}
@@ -136,9 +136,8 @@ public final class DurableRegion {
   public void holdCompactions(Duration duration) throws IOException {
     synchronized (holding) {
       heldUntilNanos = System.nanoTime() + duration.toNanos();
-      if (!held) {
+      if (!region.store().compactionsHeld()) {
         region.store().holdCompactions(true);
-        held = true;
       }
     }
   }
@@ -271,9 +270,8 @@ public final class DurableRegion {
 
   void resumeCompactionsIfDue() throws IOException {
     synchronized (holding) {
-      if (held && System.nanoTime() - heldUntilNanos > 0) {
+      if (region.store().compactionsHeld() && System.nanoTime() - heldUntilNanos > 0) {
         region.store().holdCompactions(false);
-        held = false;
       }
     }
   }

@@ -115,6 +115,8 @@ final class Restorer {
     return closeOnFailure(
         store,
         () -> {
+          // Copying may add more files than RocksDB would take writes on top of.
+          store.holdCompactions(false);
           store.clip(boundsOf(largest, spec));
           for (Descriptor parent : parents.subList(1, parents.size())) {
             try (RegionStore other = load(parent, boundsOf(parent, spec), spec)) {

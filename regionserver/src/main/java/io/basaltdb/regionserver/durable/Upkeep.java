@@ -115,7 +115,6 @@ final class Upkeep {
   }
 
   private void planSlowWork(DurableRegion region) throws IOException {
-    region.resumeCompactionsIfDue();
     if (region.sincePublished().compareTo(options.checkpointInterval()) > 0
         && region.filesChanged()) {
       queuePublish(region);
@@ -136,6 +135,8 @@ final class Upkeep {
         null,
         "remove old files",
         () -> {
+          regions.forEach(
+              region -> attempt(region, "resume compacting", region::resumeCompactionsIfDue));
           log.trim();
           tidy.run();
         });

@@ -62,6 +62,27 @@ final class RegionHostTest {
   }
 
   @Test
+  void aLargeRegionCompactsAgainSoonAfterItHasOpened() throws Exception {
+    RegionHost host = hosts.start();
+    DurableRegion first = host.open(spec(1, 1));
+    for (int row = 0; row < 20; row++) {
+      put(first, "row" + row, new byte[1 << 20]);
+      first.flush();
+    }
+    first.close();
+    DurableRegion region = host.open(spec(1, 2));
+    for (int round = 0; round < 10; round++) {
+      put(region, "small");
+      region.flush();
+    }
+    while (region.region().store().compactionsHeld()
+        || region.stats().orElseThrow().fileCount() >= 10) {
+      Thread.sleep(50);
+    }
+    assertThat(Hosts.rows(region)).hasSize(21);
+  }
+
+  @Test
   void aCleanCloseNeedsNoLog() throws IOException {
     DurableRegion first = hosts.start().open(spec(1, 1));
     put(first, "a", "b");
