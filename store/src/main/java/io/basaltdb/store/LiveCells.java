@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The top of the cursor stack: what one read sees of one family of one row. */
 final class LiveCells implements CellCursor, AutoCloseable {
+  /** One plain copy costs far less than reading as many bytes of cells. */
+  private static final int BYTES_COPIED_PER_CHARGE = 4;
+
   private final ReadView view;
   private final Family family;
   private final byte[] row;
@@ -93,7 +96,7 @@ final class LiveCells implements CellCursor, AutoCloseable {
       CellCursor.super.copyValue(shown, target);
       return;
     }
-    view.charge(cell.valueLength);
+    view.charge(cell.valueLength / BYTES_COPIED_PER_CHARGE);
     if (view.get(family.handle(), KeySpace.largeValueKey(row, cell), target.get())
         != cell.valueLength) {
       throw missingValue();

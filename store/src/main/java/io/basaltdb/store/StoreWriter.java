@@ -72,6 +72,7 @@ final class StoreWriter {
   void write(Changes changes) throws IOException {
     attempt(
         true,
+        0,
         next -> {
           changes.addTo(next);
           return timeline;
@@ -79,10 +80,16 @@ final class StoreWriter {
   }
 
   /** Returns false if the step would have had to wait, and may not. */
-  @SuppressWarnings("ReferenceEquality") // Each change of eras makes a new list.
   boolean advance(boolean mayWait, Step step) throws IOException {
+    return advance(mayWait, 0, step);
+  }
+
+  /** The same for a step of about so many bytes, whose batch then need not be copied to grow. */
+  @SuppressWarnings("ReferenceEquality") // Each change of eras makes a new list.
+  boolean advance(boolean mayWait, long bytes, Step step) throws IOException {
     return attempt(
         mayWait,
+        bytes,
         next -> {
           Timeline advanced = step.take(next, timeline);
           advanced.saveProgress(next, database);
@@ -110,6 +117,7 @@ final class StoreWriter {
     boolean replaced =
         attempt(
             mayWait,
+            0,
             next -> {
               byte[] head =
                   writeCount == view.writeCount()
@@ -157,7 +165,7 @@ final class StoreWriter {
     return head.put(replacement).put(now, old.length, appended).array();
   }
 
-  private boolean attempt(boolean mayWait, Attempt attempt) throws IOException {
+  private boolean attempt(boolean mayWait, long bytes, Attempt attempt) throws IOException {
     database.retain();
     if (mayWait) {
       lock.lock();
@@ -166,6 +174,10 @@ final class StoreWriter {
       return false;
     }
     try {
+      if (bytes > REUSED_BATCH_BYTES) {
+        batch.close();
+        batch = new WriteBatch((int) Math.min(bytes + bytes / 8, Integer.MAX_VALUE));
+      }
       Timeline next = attempt.make(batch);
       if (next == null) {
         return false;
@@ -180,7 +192,7 @@ final class StoreWriter {
       }
       throw database.failure(e);
     } finally {
-      resetBatch();
+      resetBatch(bytes);
       lock.unlock();
       database.release();
     }
@@ -205,8 +217,8 @@ final class StoreWriter {
     memstoreBytes = entries == 0 ? 0 : database.property("rocksdb.cur-size-all-mem-tables");
   }
 
-  private void resetBatch() {
-    if (batch.getDataSize() > REUSED_BATCH_BYTES) {
+  private void resetBatch(long reservedBytes) {
+    if (Math.max(reservedBytes, batch.getDataSize()) > REUSED_BATCH_BYTES) {
       batch.close();
       batch = new WriteBatch();
     } else {

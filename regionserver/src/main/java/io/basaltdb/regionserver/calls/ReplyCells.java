@@ -28,6 +28,7 @@ final class ReplyCells implements ResultSink, AutoCloseable {
   private static final int STAGE_BYTES = 32 * 1024;
 
   private static final FastThreadLocal<byte @Nullable []> SPARE_STAGE = new FastThreadLocal<>();
+  private static final LargeBuffers VALUE_BUFFERS = new LargeBuffers();
 
   private final ByteBufAllocator allocator;
   private final @Nullable CellCodec codec;
@@ -159,7 +160,7 @@ final class ReplyCells implements ResultSink, AutoCloseable {
     // The size is kept true at each allocation, since one that fails is undone by it.
     countStagedUpTo(blockCodec.writeBeforeValue(cell, stage, stagedBytes));
     unstage();
-    ByteBuf value = allocator.directBuffer(cell.valueLength).writerIndex(cell.valueLength);
+    ByteBuf value = VALUE_BUFFERS.take(allocator, cell.valueLength);
     chunks.add(value);
     sizeBytes += cell.valueLength;
     countStagedUpTo(blockCodec.writeAfterValue(cell, stage, 0));
