@@ -63,7 +63,8 @@ class ShellTerminalTest {
         shell.command().stream()
             .map(word -> "'" + word.replace("'", "'\\''") + "'")
             .collect(joining(" "));
-    shell.command("script", "-qfec", "exec " + quoted, "/dev/null");
+    // A build that was started in the background ignores SIGINT, and hands that down.
+    shell.command("env", "--default-signal=INT", "script", "-qfec", "exec " + quoted, "/dev/null");
     shell.environment().put("TERM", "xterm");
     shell.environment().put("SHELL", "/bin/sh");
     return ChildProcess.start(shell, directory.resolve("screen"));
