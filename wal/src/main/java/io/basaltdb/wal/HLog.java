@@ -11,7 +11,6 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
@@ -44,7 +43,11 @@ public final class HLog implements AutoCloseable {
   private final SegmentChain chain;
   private final Consumer<IOException> onFailure;
   private final Thread committer;
-  private volatile Executor aroundListeners = Runnable::run;
+  private volatile Announcer announcer =
+      listeners -> {
+        listeners.run();
+        return () -> {};
+      };
   private final Set<Handle> handles = ConcurrentHashMap.newKeySet();
   private final Object lock = new Object();
   private final Object trimLock = new Object();
@@ -67,6 +70,15 @@ public final class HLog implements AutoCloseable {
 
   private volatile @Nullable String stall;
   private volatile @Nullable IOException failure;
+
+  /** Surrounds the calls to each group's listeners. */
+  public interface Announcer {
+    /**
+     * Runs the listeners on the spot, and returns what they have put off. That is run within a
+     * millisecond, just before the log next waits for the disk or for work. It must not block.
+     */
+    Runnable announce(Runnable listeners);
+  }
 
   /** For each region that wrote to a segment, its last counter there. */
   private record Segment(long number, List<Pin> pins) {}
@@ -114,9 +126,8 @@ public final class HLog implements AutoCloseable {
     return log;
   }
 
-  /** Has the listeners of each group called through this, which must run them on the spot. */
-  public void announceThrough(Executor wrapper) {
-    aroundListeners = wrapper;
+  public void announceThrough(Announcer wrapper) {
+    announcer = wrapper;
   }
 
   public String name() {
@@ -223,10 +234,11 @@ public final class HLog implements AutoCloseable {
           long startNanos = System.nanoTime();
           write(group);
           pacer.written(group.records(), waitingRecords, startNanos, System.nanoTime());
-          announce(members);
+          Runnable putOff = announce(members);
           group.clear();
           members.clear();
           awaitCompany(pacer);
+          putOff.run();
         }
       }
     } catch (IOException e) {
@@ -292,7 +304,7 @@ public final class HLog implements AutoCloseable {
     return String.valueOf(e.getMessage()).lines().findFirst().orElse("");
   }
 
-  private void announce(List<Handle> members) {
+  private Runnable announce(List<Handle> members) {
     synchronized (segments) {
       Segment current = segments.peekLast();
       if (current == null || current.number != chain.number()) {
@@ -303,7 +315,7 @@ public final class HLog implements AutoCloseable {
         handle.pinTo(current);
       }
     }
-    aroundListeners.execute(
+    return announcer.announce(
         () -> {
           for (Handle handle : members) {
             requireNonNull(handle.listener).durable(handle.committing);

@@ -13,11 +13,14 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Queue;
 import java.util.Random;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -57,6 +60,28 @@ final class LocalRootTest extends RootContract {
       recovered.replay(1, 0, (counter, record) -> replayed.add(record));
     }
     assertThat(Arrays.deepEquals(replayed.toArray(), records.toArray())).isTrue();
+  }
+
+  @Test
+  void whatListenersPutOffRunsBeforeTheNextGroupAndWithoutOne() throws Exception {
+    HLog log = log(true, 1 << 20);
+    BlockingQueue<String> events = new LinkedBlockingQueue<>();
+    log.announceThrough(
+        listeners -> {
+          events.add("announced");
+          listeners.run();
+          return () -> events.add("put off");
+        });
+    TestWriter writer = new TestWriter(log, 1);
+    // The large groups make the log wait for company, which never comes after the last.
+    int[] sizes = {1, 20, 20, 1, 20};
+    for (int size : sizes) {
+      writer.await(writer.send(size));
+    }
+    for (int group = 0; group < sizes.length; group++) {
+      assertThat(events.poll(30, TimeUnit.SECONDS)).isEqualTo("announced");
+      assertThat(events.poll(30, TimeUnit.SECONDS)).isEqualTo("put off");
+    }
   }
 
   @Test

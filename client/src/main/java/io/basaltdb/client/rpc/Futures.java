@@ -96,7 +96,7 @@ public final class Futures {
         LockSupport.park(this);
       }
       if (state.get() instanceof Link link) {
-        link.release();
+        link.releaseBeforeCalling();
       }
     }
   }

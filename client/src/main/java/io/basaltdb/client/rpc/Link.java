@@ -137,8 +137,8 @@ final class Link extends Thread {
     if (holds.get() == 0 || (!call.carriesCells && outbox.size() > Math.max(5, inFlight / 3))) {
       if (inFlight < DEEP_PIPELINE_CALLS) {
         flush(false);
-      } else if (!flushWanted.getAndSet(true)) {
-        selector.wakeup();
+      } else {
+        flushSoon();
       }
     }
     return true;
@@ -158,6 +158,26 @@ final class Link extends Thread {
   void release() {
     if (holds.decrementAndGet() == 0) {
       flush(false);
+    }
+  }
+
+  /**
+   * The same for a thread that may be about to make a call. The link's thread is left to send the
+   * writes that have gathered, which gives that call time to share their force of the log.
+   */
+  void releaseBeforeCalling() {
+    if (holds.decrementAndGet() == 0) {
+      if (outbox.endsWithWrite()) {
+        flushSoon();
+      } else {
+        flush(false);
+      }
+    }
+  }
+
+  private void flushSoon() {
+    if (!flushWanted.getAndSet(true)) {
+      selector.wakeup();
     }
   }
 

@@ -29,6 +29,11 @@ final class Outbox {
     return queue.size();
   }
 
+  synchronized boolean endsWithWrite() {
+    Call<?> last = queue.peekLast();
+    return last != null && last.carriesCells;
+  }
+
   synchronized boolean offer(Call<?> call) {
     if (queuedBytes > MAX_QUEUED_BYTES) {
       return false;

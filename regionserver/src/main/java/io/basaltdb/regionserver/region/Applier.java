@@ -23,9 +23,9 @@ import org.jspecify.annotations.Nullable;
  * <p>Invariant: a forced write is applied only once it is on disk, and nothing overtakes it. So a
  * reader never sees what a crash could take back.
  *
- * <p>A small group that a force has just made durable is answered first and applied next, while the
- * callers get their next requests ready. Invariant: until it is applied it stands in {@link
- * #answered}, and no read that it would change gets past {@link #catchUp}.
+ * <p>A small group that a force has just made durable is answered first, and applied while the next
+ * one waits for the disk. Invariant: until it is applied it stands in {@link #answered}, and no
+ * read that it would change gets past {@link #catchUp}.
  *
  * <p>Threads: whoever finds work and nobody at it does it, mostly an event loop. Work that is large
  * or would wait moves to the pool.
@@ -94,6 +94,8 @@ final class Applier implements RegionLog.Listener {
   void poke() {
     if (requests.getAndIncrement() == 0) {
       work(false);
+    } else {
+      takeOver();
     }
   }
 

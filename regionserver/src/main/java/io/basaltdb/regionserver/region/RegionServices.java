@@ -9,7 +9,7 @@ import java.util.function.Consumer;
  *
  * @param pool for work that may touch the disk
  * @param folds a background thread
- * @param afterAnswers runs short work once the answers that this thread has just given are sent
+ * @param afterAnswers runs short work soon, when it will not delay the answers just given
  * @param fatal told when a store has failed to apply a logged write, and so must not serve on
  */
 public record RegionServices(

@@ -161,16 +161,22 @@ class RegionTest {
   }
 
   @Test
-  void stoppingWaitsUntilAnsweredWritesAreInTheStore() {
+  void stoppingEndsOnlyOnceAnsweredWritesAreInTheStore() {
     log.forcesByItself = false;
-    List<Runnable> putOff = new ArrayList<>();
-    afterAnswers = putOff::add;
+    afterAnswers = work -> {};
     answerWithoutApplying(put("one", "a", "x"));
-    CompletableFuture<Void> drained = region.stopWrites();
-    assertThat(drained).isNotDone();
-    putOff.forEach(Runnable::run);
-    drained.join();
-    assertThat(region.store().position().counter()).isEqualTo(log.appended);
+    long applied =
+        region.stopWrites().thenApply(drained -> region.store().position().counter()).join();
+    assertThat(applied).isEqualTo(log.appended);
+  }
+
+  @Test
+  void anUnforcedWriteAppliesTheAnsweredOnesBeforeIt() throws IOException {
+    log.forcesByItself = false;
+    afterAnswers = work -> {};
+    answerWithoutApplying(put("one", "a", "forced"));
+    start(weakPut("b", "behind")).join();
+    assertThat(values("one")).containsExactly("forced", "behind");
   }
 
   @Test

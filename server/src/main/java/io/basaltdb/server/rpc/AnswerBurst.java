@@ -19,8 +19,11 @@ public final class AnswerBurst {
 
   private AnswerBurst() {}
 
-  /** Runs work that answers calls. It should be short, since the answers wait for its end. */
-  public static void run(Runnable work) {
+  /**
+   * Runs work that answers calls. It should be short, since the answers wait for its end. Returns
+   * what starts the work that it left for {@link #afterwards}.
+   */
+  public static Runnable run(Runnable work) {
     AnswerBurst outer = OPEN.get();
     AnswerBurst burst = new AnswerBurst();
     OPEN.set(burst);
@@ -29,13 +32,13 @@ public final class AnswerBurst {
     } finally {
       OPEN.set(outer);
       burst.held.forEach(Connection::wake);
-      burst.sequels.forEach(AnswerBurst::start);
     }
+    return () -> burst.sequels.forEach(AnswerBurst::start);
   }
 
   /**
-   * Runs work that never waits on the event loop of this burst's latest answer, behind the sending
-   * of that. With no such answer it runs at once.
+   * Leaves work that never waits to the event loop of this burst's latest answer. With no such
+   * answer it runs at once.
    */
   public static void afterwards(Runnable work) {
     AnswerBurst burst = OPEN.get();
