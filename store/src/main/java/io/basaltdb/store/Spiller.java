@@ -18,9 +18,6 @@ import org.jspecify.annotations.Nullable;
  * first run.
  */
 final class Spiller {
-  /** Each may cost the rewriting of a bundle. */
-  private static final int PURGE_BATCH_CELLS = 256;
-
   private static final int SPILLED_FLAGS =
       RowFormat.COLUMN_MARKERS | RowFormat.CELL_TTLS | RowFormat.LARGE_VALUES;
 
@@ -62,8 +59,7 @@ final class Spiller {
       return false;
     }
     if (census != null || head.awaitsPurge() || spill.cells() > 2 * spill.cellsAtPurge()) {
-      // Not pinned: a bundle that one batch has changed may be changed again by the next.
-      try (ReadView present = new ReadView(database, writer, ReadMode.BLOCKING, false)) {
+      try (ReadView present = new ReadView(database, writer, ReadMode.BLOCKING, false).pin()) {
         Head remaining = new Head(stub);
         byte[] purged = purge(present, view.eras(family), family, row, remaining, census);
         // Through the first view, since runs may have been appended before the second began.
@@ -82,29 +78,25 @@ final class Spiller {
         Survivors.of(head, new SpilledCursor(view, family, row, head), eras, moment, true);
     SpilledCursor all = new SpilledCursor(view, family, row, head);
     DeadCells cells = new DeadCells(all, survivors.cells());
-    List<SpillChanges.Address> dead = new ArrayList<>();
+    Doomed doomed = new Doomed(view, family, row, head);
     Set<SpillTier> tiers = EnumSet.noneOf(SpillTier.class);
-    CellView column = new CellView();
     long alive = 0;
     int flags = 0;
     for (StoredCell cell = cells.next(); cell != null; cell = cells.next()) {
-      if (dead.size() >= PURGE_BATCH_CELLS && cell.compareQualifier(column) != 0) {
-        remove(view, family, row, dead);
+      if (doomed.isRipeAt(cell)) {
+        remove(family, row, doomed);
       }
-      column.setQualifier(cell.qualifierArray, cell.qualifierOffset, cell.qualifierLength);
-      SpillTier tier = all.tierOf(cell);
+      doomed.pass(cell, !cells.isAlive());
       if (cells.isAlive()) {
         alive++;
-        tiers.add(tier);
+        tiers.add(all.tierOf(cell));
         flags |= RowFormat.runFlags(cell);
         if (census != null) {
           census.addCell(cell, family.rules(), false);
         }
-      } else {
-        dead.add(new SpillChanges.Address(tier, row, cell));
       }
     }
-    remove(view, family, row, dead);
+    remove(family, row, doomed);
     List<StoredCell> markers = survivors.familyMarkers();
     byte[] result;
     if (alive > 0) {
@@ -122,17 +114,17 @@ final class Spiller {
   }
 
   /**
-   * Removes the dead cells of whole columns, and empties the list. One may be why a later one is
-   * dead, so the last go first, and no reader or crash between two batches brings any back.
+   * Removes the dead cells of whole columns. One may be why a later one is dead, so the last go
+   * first, and no reader or crash between two batches brings any back.
    */
-  private void remove(ReadView view, Family family, byte[] row, List<SpillChanges.Address> dead)
-      throws IOException {
-    while (!dead.isEmpty()) {
-      var batch = dead.subList(Math.max(0, dead.size() - PURGE_BATCH_CELLS), dead.size());
-      SpillChanges changes = new SpillChanges(view, family, row);
-      changes.remove(batch);
-      writer.write(changes);
-      batch.clear();
+  private void remove(Family family, byte[] row, Doomed doomed) throws IOException {
+    // Not pinned: a bundle that one batch has changed may be changed again by the next.
+    try (ReadView view = new ReadView(database, writer, ReadMode.BLOCKING, false)) {
+      for (var batch = doomed.takeLast(); !batch.isEmpty(); batch = doomed.takeLast()) {
+        SpillChanges changes = new SpillChanges(view, family, row);
+        changes.remove(batch);
+        writer.write(changes);
+      }
     }
   }
 
