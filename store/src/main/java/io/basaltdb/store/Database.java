@@ -50,6 +50,9 @@ final class Database {
   /** Compacting less than this is over too soon to get in an open's way. */
   private static final long HELD_FROM_BYTES = 16 << 20;
 
+  /** Releasing each family makes RocksDB write out the options of all. */
+  private static final int MOST_HELD_FAMILIES = 32;
+
   private final Path directory;
   private final RegionInfo info;
   private final StoreResources resources;
@@ -72,10 +75,11 @@ final class Database {
     this.info = info;
     this.resources = resources;
     cleanups = new ArrayDeque<>();
-    try (Stream<Path> files = Files.list(Files.createDirectories(directory))) {
-      compactionsHeld = files.mapToLong(file -> file.toFile().length()).sum() >= HELD_FROM_BYTES;
-    }
     List<FamilySchema> wanted = schema.table().families();
+    try (Stream<Path> files = Files.list(Files.createDirectories(directory))) {
+      long bytes = files.mapToLong(file -> file.toFile().length()).sum();
+      compactionsHeld = bytes >= HELD_FROM_BYTES && wanted.size() <= MOST_HELD_FAMILIES;
+    }
     try {
       List<ColumnFamilyHandle> opened = new ArrayList<>();
       rocks =

@@ -16,6 +16,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.Stream;
 
 /**
@@ -41,6 +43,7 @@ public final class FileCache {
   private record Listing(List<RootFile> files, long nanos) {}
 
   private static final class Entry {
+    final Lock lock = new ReentrantLock();
     volatile long wantedNanos = System.nanoTime();
 
     /** A region has dropped it, and nobody has wanted it since. */
@@ -143,6 +146,8 @@ public final class FileCache {
     if (!linksToRoot) {
       for (RootFile file : descriptor.files()) {
         use(file, (entry, copy) -> fetch(file, entry, copy, FileCache::createPaced));
+        // Or the first files of a slow fetch would be evicted before the last have come.
+        entriesOf(descriptor.files()).forEach(Entry::want);
       }
     }
   }
@@ -168,13 +173,16 @@ public final class FileCache {
     listings.values().removeIf(listing -> System.nanoTime() - listing.nanos >= idle.toNanos());
     for (Map.Entry<String, Entry> named : entries.entrySet()) {
       Entry entry = named.getValue();
-      if (entry.isIdle(idle, idleIfReplaced)) {
-        synchronized (entry) {
+      // One that is locked is being fetched, which may take minutes.
+      if (entry.isIdle(idle, idleIfReplaced) && entry.lock.tryLock()) {
+        try {
           if (!entry.evicted && entry.isIdle(idle, idleIfReplaced)) {
             Files.deleteIfExists(directory.resolve(named.getKey()));
             entry.evicted = true;
             entries.remove(named.getKey());
           }
+        } finally {
+          entry.lock.unlock();
         }
       }
     }
@@ -201,12 +209,15 @@ public final class FileCache {
     String name = name(file);
     while (true) {
       Entry entry = entries.computeIfAbsent(name, absent -> new Entry());
-      synchronized (entry) {
+      entry.lock.lock();
+      try {
         if (!entry.evicted) {
           use.accept(entry, directory.resolve(name));
           entry.want();
           return;
         }
+      } finally {
+        entry.lock.unlock();
       }
     }
   }
