@@ -176,6 +176,22 @@ public final class DurableRegion {
     onClosed.accept(this);
   }
 
+  /** Flushes, and publishes the first checkpoint, before the region takes any write. */
+  void begin() throws IOException {
+    flushMemstore();
+    try {
+      publish();
+    } catch (IOException e) {
+      // It may be out all the same, and would have the next owner fence this healthy server's log.
+      try {
+        publishNaming(Optional.empty());
+      } catch (IOException again) {
+        LOG.debug("Could not withdraw the first checkpoint of {}", spec.info(), again);
+      }
+      throw e;
+    }
+  }
+
   /** Gives up a region that never served, and so has nothing in the log. */
   void discardUnused() {
     log.release();

@@ -175,7 +175,7 @@ public final class RegionHost implements AutoCloseable {
       store.beginEpoch(spec.epoch());
       region =
           new DurableRegion(spec, store, log, publisher, servicesFor(spec), space, regions::remove);
-      region.flush();
+      region.begin();
       regions.add(region);
       if (abandoned.get()) {
         throw new IOException("The server is stopping.");

@@ -25,8 +25,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.Callable;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -154,6 +158,31 @@ final class RegionHostTest {
     current.flush();
     assertThat(hosts.fatal).isEmpty();
     assertThat(rows(hosts.start().open(spec(1, 6)))).containsExactly("a");
+  }
+
+  @Test
+  void anOpenThatLosesTheAnswerToItsCheckpointCostsTheOtherRegionsNothing() throws IOException {
+    put(hosts.start().open(spec(1, 1)), "logged");
+    AtomicBoolean losesAnswer = new AtomicBoolean();
+    RootDirectory flaky =
+        hosts.intercept(
+            (method, arguments, call) -> {
+              Object result = call.call();
+              if (method.equals("createExclusive")
+                  && arguments[0].toString().endsWith(".checkpoint")
+                  && losesAnswer.getAndSet(false)) {
+                throw new IOException("no answer");
+              }
+              return result;
+            });
+    RegionHost host = hosts.start(flaky, Map.of());
+    DurableRegion other = host.open(spec(2, 2));
+    losesAnswer.set(true);
+    assertThatThrownBy(() -> host.open(spec(1, 3))).hasMessage("no answer");
+
+    assertThat(rows(hosts.start().open(spec(1, 4)))).containsExactly("logged");
+    put(other, "still served");
+    assertThat(rows(other)).containsExactly("still served");
   }
 
   @Test
@@ -346,6 +375,32 @@ final class RegionHostTest {
     assertThat(copies).isEmptyDirectory();
     Files.write(original, new byte[(int) file.length()]);
     assertThatThrownBy(() -> cache.prefetch(last)).hasMessageContaining("does not match");
+  }
+
+  @Test
+  void evictionDoesNotWaitForAFetch() throws IOException {
+    DurableRegion region = hosts.start().open(spec(1, 1));
+    put(region, "a");
+    region.close();
+    AtomicReference<FileCache> cache = new AtomicReference<>();
+    Callable<Boolean> evict =
+        () -> {
+          cache.get().evict(Duration.ZERO, Duration.ZERO);
+          return true;
+        };
+    RootDirectory remote =
+        hosts.intercept(
+            (method, arguments, call) -> {
+              if (method.equals("openStream")) {
+                FutureTask<Boolean> meanwhile = new FutureTask<>(evict);
+                new Thread(meanwhile).start();
+                meanwhile.get(30, TimeUnit.SECONDS);
+              }
+              return method.equals("localPath") ? Optional.empty() : call.call();
+            });
+    cache.set(new FileCache(remote, directory.resolve("copies")));
+    cache.get().prefetch(region.checkpoint());
+    assertThat(directory.resolve("copies")).isNotEmptyDirectory();
   }
 
   @Test
