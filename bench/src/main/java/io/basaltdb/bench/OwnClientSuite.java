@@ -58,9 +58,11 @@ public final class OwnClientSuite implements Driver.Suite {
           List.of(new Line("client/get", Line.POINT_THREADS, () -> get)),
           window.multipliedBy(3),
           window);
-      meter.measure(new Line("client-async/get", Line.ASYNC_CALLERS, () -> asyncGet), window);
+      meter.measure(new Line("client-crowd/get", Line.MANY_CALLERS, () -> get), window);
+      meter.measure(new Line("client-async/get", Line.MANY_CALLERS, () -> asyncGet), window);
       meter.measure(new Line("client/put", Line.POINT_THREADS, () -> put), window);
-      meter.measure(new Line("client-async/put", Line.ASYNC_CALLERS, () -> asyncPut), window);
+      meter.measure(new Line("client-crowd/put", Line.MANY_CALLERS, () -> put), window);
+      meter.measure(new Line("client-async/put", Line.MANY_CALLERS, () -> asyncPut), window);
       meter.rest();
       new Ycsb(
               plan, meter, () -> new OwnRecords(connection.getTable(TableName.valueOf(Ycsb.TABLE))))

@@ -68,8 +68,8 @@ final class Report {
   private static String title(String line) {
     return switch (line.substring(0, line.indexOf('/'))) {
       case "load", "sustained", "overwrite" -> "Bulk writes and reads";
-      case "point", "async", "single", "paced", "small-cache", "scale" -> "Point calls";
-      case "client", "client-async", "client-ycsb" ->
+      case "point", "crowd", "async", "single", "paced", "small-cache", "scale" -> "Point calls";
+      case "client", "client-crowd", "client-async", "client-ycsb" ->
           "Basalt's client on Basalt, beside the stock client on HBase";
       case "ycsb" -> "YCSB through the stock client";
       case "scan", "filter", "comparator" -> "Scans and filters";

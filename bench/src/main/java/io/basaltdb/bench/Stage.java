@@ -10,6 +10,7 @@ enum Stage {
   MAIN(
       "load",
       "point",
+      "crowd",
       "async",
       "single",
       "paced",
@@ -26,6 +27,7 @@ enum Stage {
       "large",
       "admin",
       "client",
+      "client-crowd",
       "client-async",
       "client-ycsb",
       "sustained",

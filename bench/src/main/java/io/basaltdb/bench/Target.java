@@ -6,8 +6,10 @@ import static io.basaltdb.bench.Figure.P99;
 import static io.basaltdb.bench.Figure.RATE;
 import static io.basaltdb.bench.Figure.SERVER_CPU;
 
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.function.ToDoubleBiFunction;
+import java.util.stream.Stream;
 
 /**
  * What a line should reach on Basalt: at least {@code limit} times its basis for a rate, at most
@@ -26,7 +28,10 @@ record Target(
       List.of(
           new Rule("point/.*", timesHbase(SERVER_CPU, 0.25), timesHbase(RATE, 2)),
           new Rule("client/.*", timesHbase(RATE, 3), timesHbase(CLIENT_CPU, 0.5)),
-          new Rule("client-async/.*", timesHbaseAtBest(RATE, 3), timesHbaseAtBest(CLIENT_CPU, 0.5)),
+          new Rule(
+              "client-(crowd|async)/.*",
+              timesHbaseAtBest(RATE, 3),
+              timesHbaseAtBest(CLIENT_CPU, 0.5)),
           new Rule("client-ycsb/[abcdf]", timesHbase(RATE, 4)),
           new Rule("load/(write|batch-100-gets)", timesHbase(SERVER_CPU, 0.25)),
           new Rule(
@@ -66,16 +71,19 @@ record Target(
     return new Target(figure, limit, "", (comparison, line) -> comparison.hbase(line, figure));
   }
 
-  /** Against whichever of the stock client's two forms does better on HBase. */
+  /** Against whichever way of calling does best with the stock client on HBase. */
   private static Target timesHbaseAtBest(Figure figure, double limit) {
     return new Target(
         figure,
         limit,
         " of HBase's best",
         (comparison, line) -> {
-          double async = comparison.hbase(line, figure);
-          double blocking = comparison.hbase(line.replace("-async/", "/"), figure);
-          return figure == RATE ? Math.max(async, blocking) : Math.min(async, blocking);
+          String call = line.substring(line.indexOf('/'));
+          DoubleSummaryStatistics ways =
+              Stream.of("point", "crowd", "async")
+                  .mapToDouble(group -> comparison.hbase(group + call, figure))
+                  .summaryStatistics();
+          return figure == RATE ? ways.getMax() : ways.getMin();
         });
   }
 

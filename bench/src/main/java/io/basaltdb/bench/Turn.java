@@ -105,7 +105,7 @@ final class Turn {
   private void runMain(Server server) throws IOException, URISyntaxException {
     drive(StockSuite.class, STOCK_CLASS_PATH, server);
     if (contender == Contender.BASALT
-        && plan.selectsFrom("client", "client-async", "client-ycsb")) {
+        && plan.selectsFrom("client", "client-crowd", "client-async", "client-ycsb")) {
       drive(OwnClientSuite.class, ownClientClassPath(), server);
     }
     if (plan.selectsFrom("sustained")) {

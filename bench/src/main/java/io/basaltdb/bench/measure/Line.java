@@ -14,10 +14,16 @@ import java.util.concurrent.ThreadLocalRandom;
 public record Line(
     String name, int threads, Setup setup, double offeredPerSecond, Optional<Setup> background) {
   public static final int POINT_THREADS = 16;
-  public static final int ASYNC_CALLERS = 64;
+
+  /** Enough calls in flight that both servers are short of CPU rather than of callers. */
+  public static final int MANY_CALLERS = 64;
 
   public Line(String name, int threads, Setup setup) {
     this(name, threads, setup, 0, Optional.empty());
+  }
+
+  public Line crowded() {
+    return new Line(name, MANY_CALLERS, setup, offeredPerSecond, background);
   }
 
   public Line offering(double perSecond) {

@@ -47,12 +47,14 @@ final class HeadlineLines {
     List<Line> async = table.asyncLines("async/");
     List<Line> single = table.oneCallerLines("single/");
     meter.measure(points.subList(0, 1), window.multipliedBy(3), window);
+    meter.measure(table.gets("crowd/get").crowded(), window);
     meter.measure(async.get(0), window);
     meter.measure(table.batchedGets("load/batch-100-gets"), half);
     meter.measure(single.get(0), half);
     paced(table.gets("paced/get"), "point/get", half);
 
     meter.measure(points.subList(1, points.size()), window, window);
+    meter.measure(table.puts("crowd/put").crowded(), window);
     meter.measure(async.get(1), window);
     meter.measure(single.get(1), half);
     paced(table.puts("paced/put"), "point/put", half);

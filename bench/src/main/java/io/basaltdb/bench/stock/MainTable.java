@@ -173,7 +173,7 @@ final class MainTable {
       String line, BiFunction<AsyncTable<?>, Integer, CompletableFuture<?>> call) {
     return new Line(
         line,
-        Line.ASYNC_CALLERS,
+        Line.MANY_CALLERS,
         () -> {
           AsyncTable<?> table = client.asyncConnection().getTable(name);
           return (Line.AsyncCall) random -> call.apply(table, random.nextInt(rows));

@@ -24,10 +24,12 @@ public final class StockSuite implements Driver.Suite {
       if (plan.selectsFrom(
           "load",
           "point",
+          "crowd",
           "async",
           "single",
           "paced",
           "client",
+          "client-crowd",
           "client-async",
           "sustained",
           "small-cache",
