@@ -29,12 +29,8 @@ final class EditApplier {
   }
 
   boolean apply(List<Edit> edits, LogPosition position, boolean mayWait) throws IOException {
-    long bytes = 0;
-    for (Edit edit : edits) {
-      bytes += edit.sizeBytes();
-    }
     if (!writer.advance(
-        mayWait, bytes, (batch, current) -> fill(batch, current, edits, position))) {
+        mayWait, edits, (batch, current) -> fill(batch, current, edits, position))) {
       return false;
     }
     for (Edit edit : edits) {

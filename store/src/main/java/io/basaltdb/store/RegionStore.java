@@ -118,7 +118,6 @@ public final class RegionStore implements RowSource, AutoCloseable {
     nonces.survey(writer, Nonces.FIRST_KEY);
     Timeline theirs = other.writer.timeline();
     writer.advance(
-        true,
         (batch, ours) ->
             new Timeline(
                 new LogPosition(
@@ -299,7 +298,6 @@ public final class RegionStore implements RowSource, AutoCloseable {
 
   private void putRulesInForce(long epoch) throws IOException {
     writer.advance(
-        true,
         (batch, last) -> {
           long moment = Math.max(last.moment() + 1, Moments.startOf(wallClockMillis()));
           List<List<Era>> eras = new ArrayList<>();

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.WriteBatch;
@@ -46,6 +47,7 @@ final class StoreWriter {
   private volatile long writeCount;
   private volatile long memstoreBytes;
   private long unmeasuredBytes;
+  private @Nullable RowWatch watch;
 
   StoreWriter(Database database) throws IOException {
     this.database = database;
@@ -69,28 +71,62 @@ final class StoreWriter {
     return memstoreBytes;
   }
 
+  /** Pins the view, and follows which rows are written until {@link #unwatch}. One at a time. */
+  void pinAndWatch(ReadView view) {
+    lock.lock();
+    try {
+      watch = new RowWatch(view.pin());
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  void unwatch() {
+    lock.lock();
+    watch = null;
+    lock.unlock();
+  }
+
   void write(Changes changes) throws IOException {
     attempt(
         true,
         0,
         next -> {
+          noteWritten(RowWatch::noteAll);
           changes.addTo(next);
           return timeline;
         });
   }
 
-  /** Returns false if the step would have had to wait, and may not. */
-  boolean advance(boolean mayWait, Step step) throws IOException {
-    return advance(mayWait, 0, step);
+  void advance(Step step) throws IOException {
+    advance(true, 0, RowWatch::noteAll, step);
   }
 
-  /** The same for a step of about so many bytes, whose batch then need not be copied to grow. */
+  /**
+   * Takes a step that changes no rows but those of the edits. Returns false if it would have had to
+   * wait, and may not.
+   */
+  boolean advance(boolean mayWait, List<Edit> edits, Step step) throws IOException {
+    long bytes = 0;
+    for (Edit edit : edits) {
+      bytes += edit.sizeBytes();
+    }
+    return advance(
+        mayWait,
+        bytes,
+        rows -> edits.forEach(edit -> edit.appends().forEach(append -> rows.note(append.row))),
+        step);
+  }
+
+  /** Told about how many bytes are coming, the batch need not be copied to grow. */
   @SuppressWarnings("ReferenceEquality") // Each change of eras makes a new list.
-  boolean advance(boolean mayWait, long bytes, Step step) throws IOException {
+  private boolean advance(boolean mayWait, long bytes, Consumer<RowWatch> rows, Step step)
+      throws IOException {
     return attempt(
         mayWait,
         bytes,
         next -> {
+          noteWritten(rows);
           Timeline advanced = step.take(next, timeline);
           advanced.saveProgress(next, database);
           if (advanced.eras() != timeline.eras()) {
@@ -119,10 +155,11 @@ final class StoreWriter {
             mayWait,
             0,
             next -> {
+              boolean asRead =
+                  writeCount == view.writeCount() || (watch != null && watch.vouchesFor(view, row));
+              noteWritten(rows -> rows.note(row));
               byte[] head =
-                  writeCount == view.writeCount()
-                      ? replacement
-                      : withAppendedRuns(family, key, old, replacement, mayWait);
+                  asRead ? replacement : withAppendedRuns(family, key, old, replacement, mayWait);
               if (head == null) {
                 return null;
               }
@@ -147,6 +184,12 @@ final class StoreWriter {
       measure();
     } finally {
       lock.unlock();
+    }
+  }
+
+  private void noteWritten(Consumer<RowWatch> rows) {
+    if (watch != null) {
+      rows.accept(watch);
     }
   }
 

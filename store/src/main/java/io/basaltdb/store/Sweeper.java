@@ -108,7 +108,7 @@ final class Sweeper {
       }
     }
     if (start.hasPastEras()) {
-      writer.advance(true, (batch, now) -> now.withEras(erasSince(now.eras(), start.moment())));
+      writer.advance((batch, now) -> now.withEras(erasSince(now.eras(), start.moment())));
     }
     save(ledger.after(census, start.writtenBytes()));
     sweptNewRowBytes = newRowBytes;
@@ -123,7 +123,8 @@ final class Sweeper {
       throws IOException {
     long deadline = System.nanoTime() + STINT_NANOS;
     byte[] limit = KeySpace.HEADS.limit(database.info().endKey().toByteArray());
-    try (ReadView view = new ReadView(database, writer, ReadMode.BLOCKING, false).pin()) {
+    try (ReadView view = new ReadView(database, writer, ReadMode.BLOCKING, false)) {
+      writer.pinAndWatch(view);
       KeyCursor heads = view.keys(family.handle(), from, limit);
       for (boolean more = heads.seek(from); more; more = heads.next()) {
         byte[] row = heads.copyKey(1);
@@ -137,6 +138,8 @@ final class Sweeper {
         }
       }
       return null;
+    } finally {
+      writer.unwatch();
     }
   }
 

@@ -97,6 +97,32 @@ class RegionStoreTest {
     assertThat(settledBytes()).isZero();
   }
 
+  @Test
+  void sweepsKeepEveryWriteThatIsMadeWhileTheyRun() throws Exception {
+    open(PLAIN);
+    test.store.foldOn(Runnable::run);
+    int[] columns = new int[500];
+    var sweeps =
+        new FutureTask<Void>(
+            () -> {
+              for (int i = 0; i < 20; i++) {
+                test.store.sweep(false);
+              }
+              return null;
+            });
+    for (int writes = 0; !sweeps.isDone(); writes++) {
+      int row = random.nextInt(columns.length);
+      test.write("row" + row, List.of(put("c" + columns[row]++, 1, bytes("v"))));
+      if (writes == 2 * columns.length) {
+        new Thread(sweeps).start();
+      }
+    }
+    sweeps.get();
+    for (int row = 0; row < columns.length; row++) {
+      assertThat(cellsOf("row" + row, ReadMode.BLOCKING)).as("row %d", row).isEqualTo(columns[row]);
+    }
+  }
+
   /** Its deleted bundles are then too many for a spill to look past. */
   @Test
   void aWideRowThatWasEmptiedCanBeFilledAgain() throws IOException {
