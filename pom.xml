@@ -44,6 +44,9 @@
     <hbase.protobuf.version>2.5.0</hbase.protobuf.version>
     <hbase.zookeeper.version>3.8.4</hbase.zookeeper.version>
     <excludedGroups>long</excludedGroups>
+    <!-- A short test ends before optimized code has paid for its compiling. -->
+    <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jvm>
+    <argLine>${test.jvm}</argLine>
   </properties>
 
   <dependencyManagement>
@@ -347,6 +350,7 @@
       <properties>
         <groups>long</groups>
         <excludedGroups/>
+        <test.jvm/>
       </properties>
     </profile>
     <!-- Format, lint and types. On unless -Dquick is given, as bin/basalt does. -->
