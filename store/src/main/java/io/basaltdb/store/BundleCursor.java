@@ -23,6 +23,11 @@ final class BundleCursor extends SteppingCursor implements AutoCloseable {
     keys = SpillTier.BUNDLES.keys(view, family, row);
   }
 
+  /** Has a new cursor begin with the first bundle that reaches this cell. */
+  void beginNear(StoredCell first) throws IOException {
+    open(keys.seek(SpillTier.BUNDLES.key(row, first)));
+  }
+
   @Override
   @Nullable StoredCell step() throws IOException {
     if (!started) {

@@ -22,25 +22,23 @@ final class Doomed {
   /** The most cells, dead or alive, that are read again for one batch. */
   private static final int BATCH_SPAN_CELLS = 4096;
 
-  /** Neighbouring cells, counted from the first at this qualifier and timestamp. */
+  /** Neighbouring cells, counted from the first, which is dead. */
   private static final class Batch {
-    final byte[] qualifier;
-    final long timestamp;
-    final int spanLimit;
+    final StoredCell first;
     final BitSet dead = new BitSet();
     int span;
     int count;
     long digest;
 
-    Batch(byte[] qualifier, long timestamp, int span) {
-      this.qualifier = qualifier;
-      this.timestamp = timestamp;
-      this.span = span;
-      spanLimit = span + BATCH_SPAN_CELLS;
+    Batch(StoredCell cell) {
+      first = cell.twin();
+      // Or it would keep the cell's whole bundle in memory.
+      first.setQualifier(cell.qualifier(), 0, cell.qualifierLength);
+      first.setValue(CellView.NO_BYTES, 0, 0);
     }
 
     boolean isFull() {
-      return count >= BATCH_CELLS || span >= spanLimit;
+      return count >= BATCH_CELLS || span >= BATCH_SPAN_CELLS;
     }
   }
 
@@ -49,11 +47,7 @@ final class Doomed {
   private final byte[] row;
   private final Head head;
   private final Deque<Batch> batches = new ArrayDeque<>();
-
-  /** The qualifier and timestamp of the last cell, and how many cells have had both. */
-  private final CellView place = new CellView();
-
-  private int cellsAtPlace;
+  private final CellView lastColumn = new CellView();
 
   /** The view must be the one through which the cells are read. */
   Doomed(ReadView pinned, Family family, byte[] row, Head head) {
@@ -65,22 +59,18 @@ final class Doomed {
 
   /** Whether whole columns before this next cell have a batch's worth to remove. */
   boolean isRipeAt(StoredCell cell) {
-    return !batches.isEmpty() && batches.getFirst().isFull() && cell.compareQualifier(place) != 0;
+    return !batches.isEmpty()
+        && batches.getFirst().isFull()
+        && cell.compareQualifier(lastColumn) != 0;
   }
 
   /** Takes each of the row's spilled cells, in order. */
   void pass(StoredCell cell, boolean dead) {
-    if (cell.compareQualifier(place) != 0) {
-      place.setQualifier(cell.qualifier(), 0, cell.qualifierLength);
-      cellsAtPlace = 0;
-    } else if (cell.timestamp != place.timestamp) {
-      cellsAtPlace = 0;
-    }
-    place.timestamp = cell.timestamp;
+    lastColumn.setQualifier(cell.qualifierArray, cell.qualifierOffset, cell.qualifierLength);
     Batch batch = batches.peekLast();
     if (dead) {
       if (batch == null || batch.isFull()) {
-        batch = new Batch(place.qualifierArray, cell.timestamp, cellsAtPlace);
+        batch = new Batch(cell);
         batches.addLast(batch);
       }
       batch.dead.set(batch.span);
@@ -90,7 +80,6 @@ final class Doomed {
     if (batch != null && !batch.isFull()) {
       batch.span++;
     }
-    cellsAtPlace++;
   }
 
   /** Gives up the last batch, in order. It is empty if none is left. */
@@ -102,9 +91,8 @@ final class Doomed {
     }
     long digest = 0;
     try (SpilledCursor cells = new SpilledCursor(pinned, family, row, head)) {
-      cells.seek(batch.qualifier, 0, batch.qualifier.length, batch.timestamp);
       for (int i = 0; i < batch.dead.length(); i++) {
-        StoredCell cell = requireNonNull(cells.next());
+        StoredCell cell = requireNonNull(i == 0 ? cells.beginAt(batch.first) : cells.next());
         if (batch.dead.get(i)) {
           addresses.add(new SpillChanges.Address(cells.tierOf(cell), row, cell));
           digest = digest(digest, cell);

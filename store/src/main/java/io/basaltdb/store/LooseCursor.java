@@ -38,6 +38,11 @@ final class LooseCursor extends SteppingCursor implements AutoCloseable {
     return cell == other;
   }
 
+  /** Has a new cursor begin at this cell. */
+  void beginAt(StoredCell first) {
+    target = SpillTier.LOOSE.key(row, first);
+  }
+
   @Override
   @Nullable StoredCell step() throws IOException {
     view.charge(ReadView.STEP_COST_BYTES);

@@ -26,6 +26,21 @@ final class SpilledCursor implements StoredCursor, AutoCloseable {
     return loose != null && loose.isOn(cell) ? SpillTier.LOOSE : SpillTier.BUNDLES;
   }
 
+  /** On a new cursor, hands out the first cell that is not before this one. */
+  @Nullable StoredCell beginAt(StoredCell first) throws IOException {
+    if (loose != null) {
+      loose.beginAt(first);
+    }
+    if (bundled != null) {
+      bundled.beginNear(first);
+    }
+    StoredCell cell = next();
+    while (cell != null && cell.compareTo(first) < 0) {
+      cell = next();
+    }
+    return cell;
+  }
+
   @Override
   public @Nullable StoredCell next() throws IOException {
     return cells.next();

@@ -83,8 +83,11 @@ final class StoreWriter {
 
   void unwatch() {
     lock.lock();
-    watch = null;
-    lock.unlock();
+    try {
+      watch = null;
+    } finally {
+      lock.unlock();
+    }
   }
 
   void write(Changes changes) throws IOException {

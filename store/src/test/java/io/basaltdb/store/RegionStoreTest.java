@@ -98,6 +98,24 @@ class RegionStoreTest {
   }
 
   @Test
+  void aPurgeKeepsTheLastOfManyWritesAtOneTimestamp() throws IOException {
+    open(PLAIN);
+    test.store.foldOn(Runnable::run);
+    test.write("row", numbered(20_000, i -> put("c" + (100_000 + i), 1, bytes("kept"))));
+    for (int i = 0; i < 15_000; i++) {
+      test.write("row", List.of(put("c110000", 1, bytes("write" + i))));
+    }
+    test.store.sweep(true);
+    try (RowCursor row = test.store.row(bytes("row"), ALL, ReadMode.BLOCKING)) {
+      row.next();
+      CellCursor cells = row.cells(0);
+      cells.seek(bytes("c110000"), Long.MAX_VALUE);
+      assertThat(text(cells.next().value())).isEqualTo("write14999");
+    }
+    assertThat(cellsOf("row", ReadMode.BLOCKING)).isEqualTo(20_000);
+  }
+
+  @Test
   void sweepsKeepEveryWriteThatIsMadeWhileTheyRun() throws Exception {
     open(PLAIN);
     test.store.foldOn(Runnable::run);
