@@ -24,6 +24,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -49,6 +50,9 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
 
   private static final int MAX_OPEN_CALLS = 4096;
 
+  /** Pools can make answers faster than a busy event loop takes them over. */
+  private static final int MAX_QUEUED_ANSWER_BYTES = 16 << 20;
+
   private final SocketChannel channel;
   private final Map<String, Endpoint> endpoints;
   private final RequestBudget budget;
@@ -61,6 +65,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
   // Both queues hold open calls only, which bounds them.
   private final Queue<RpcCall> answeredElsewhere = new ConcurrentLinkedQueue<>();
   private final Queue<Runnable> parked = new ConcurrentLinkedQueue<>();
+  private final AtomicLong queuedAnswerBytes = new AtomicLong();
   private final AtomicBoolean drainScheduled = new AtomicBoolean();
   private final Runnable drain = this::drainAnswers;
 
@@ -280,6 +285,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
       send(call);
       return;
     }
+    queuedAnswerBytes.addAndGet(call.answerBytes());
     answeredElsewhere.add(call);
     AnswerBurst.wake(this);
   }
@@ -311,7 +317,8 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
   }
 
   boolean congested() {
-    return !channel.isWritable() && channel.isActive();
+    return (!channel.isWritable() || queuedAnswerBytes.get() > MAX_QUEUED_ANSWER_BYTES)
+        && channel.isActive();
   }
 
   private void resumeParked() {
@@ -341,10 +348,16 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
   }
 
   private void flush() {
+    long takenBytes = 0;
     for (RpcCall call; (call = answeredElsewhere.poll()) != null; ) {
+      takenBytes += call.answerBytes();
       send(call);
     }
     outbox.flush();
+    if (takenBytes > 0) {
+      queuedAnswerBytes.addAndGet(-takenBytes);
+      resumeParked();
+    }
     if (ending && openCalls == 0 && !channel.isOutputShutdown()) {
       // Closing with input unread would reset the connection and could lose the last answer.
       channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(written -> channel.shutdownOutput());

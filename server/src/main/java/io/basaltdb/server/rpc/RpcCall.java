@@ -225,6 +225,12 @@ public final class RpcCall {
     }
   }
 
+  /** The size of an answer that has been given and not yet written, without its header. */
+  int answerBytes() {
+    return (response == null ? 0 : response.getSerializedSize())
+        + (responseCells == null ? 0 : responseCells.readableBytes());
+  }
+
   void writeAnswer(Outbox outbox) {
     outbox.add(Objects.requireNonNull(responseHeader), response, responseCells);
   }

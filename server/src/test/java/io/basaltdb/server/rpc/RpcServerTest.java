@@ -69,6 +69,7 @@ class RpcServerTest {
         new RpcService("Test")
             .quick("Echo", BytesValue.parser(), request -> request)
             .async("Hold", BytesValue.parser(), (request, call) -> held.add(call))
+            .quick("Stall", BytesValue.parser(), request -> gate.thenApply(open -> request).join())
             .blocking(
                 "Wait", BytesValue.parser(), request -> gate.thenApply(open -> request).join())
             .blocking(
@@ -335,6 +336,28 @@ class RpcServerTest {
         answered.add(reply.header().getCallId());
       }
       assertThat(answered).hasSize(calls);
+    }
+  }
+
+  @Test
+  void makesFewAnswersWhileTheEventLoopCannotTakeThem() throws Exception {
+    int calls = 200;
+    try (RawClient client = RawClient.connect(server, "Test")) {
+      ByteArrayOutputStream burst = new ByteArrayOutputStream();
+      for (int id = 0; id < calls; id++) {
+        burst.write(RawClient.frame(RawClient.header(id, "Make"), Int32Value.of(1 << 20)));
+      }
+      burst.write(RawClient.frame(RawClient.header(calls, "Stall"), SMALL));
+      client.send(burst.toByteArray());
+      for (int seen = -1; seen <= 0 || seen != repliesMade.get(); Thread.sleep(200)) {
+        seen = repliesMade.get();
+      }
+      assertThat(repliesMade).hasValueLessThan(calls / 4);
+
+      gate.complete(null);
+      for (int i = 0; i <= calls; i++) {
+        assertThat(client.reply().header().hasException()).isFalse();
+      }
     }
   }
 
