@@ -4,7 +4,7 @@ module Basalt
   # The read-eval-print loop: the script file first, if there is one, and then standard input.
   class Session
     UNFINISHED = /unexpected end-of-file|meets end of file|anywhere before EOF/
-    CANCEL_AGAIN_SECONDS = 1
+    CANCEL_AGAIN_SECONDS = 0.25
 
     def initialize(workspace, layout, console)
       @workspace = workspace
@@ -113,13 +113,15 @@ module Basalt
     end
 
     # Ruby code sees the exception; a call that waits inside the Java client needs the interrupt.
-    # Either can be swallowed on its way, so they are repeated until the statement ends.
+    # Either can be swallowed on its way, so they are repeated until the statement ends. The first
+    # exception goes alone: an interrupt behind it would silently cut short what its rescuer does.
     def cancel
       worker = @worker
+      worker&.raise(Interrupt)
       while worker&.alive?
+        sleep(CANCEL_AGAIN_SECONDS)
         worker.raise(Interrupt)
         worker[:java_thread].interrupt
-        sleep(CANCEL_AGAIN_SECONDS)
       end
     end
   end
