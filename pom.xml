@@ -47,6 +47,7 @@
     <!-- A short test ends before optimized code has paid for its compiling. -->
     <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jvm>
     <argLine>${test.jvm}</argLine>
+    <test.forks>2</test.forks>
   </properties>
 
   <dependencyManagement>
@@ -351,6 +352,8 @@
         <groups>long</groups>
         <excludedGroups/>
         <test.jvm/>
+        <!-- Some of them take times. -->
+        <test.forks>1</test.forks>
       </properties>
     </profile>
     <!-- Format, lint and types. On unless -Dquick is given, as bin/basalt does. -->
