@@ -35,8 +35,8 @@ public final class Server implements AutoCloseable {
   private final Launcher launcher;
   private final Map<String, String> settings = new LinkedHashMap<>();
   private final List<String> jvmOptions = new ArrayList<>(TEST_JVM);
+  private final List<String> wrapper = new ArrayList<>();
   private @Nullable ChildProcess process;
-  private List<String> wrapper = List.of();
   private int starts;
 
   Server(Path directory, Pattern readyLine, Launcher launcher) {
@@ -69,9 +69,9 @@ public final class Server implements AutoCloseable {
     return this;
   }
 
-  /** Starts the server through a command that ends by exec-ing its further arguments. */
+  /** Adds a command to start the server through, which ends by exec-ing its further arguments. */
   public Server through(List<String> command) {
-    wrapper = List.copyOf(command);
+    wrapper.addAll(command);
     return this;
   }
 
