@@ -28,6 +28,12 @@ public class CallException extends IOException {
     return kind;
   }
 
+  /** No caller sees a trace, and a batch can fail a million times over. */
+  @Override
+  public synchronized Throwable fillInStackTrace() {
+    return this;
+  }
+
   @Override
   public String getMessage() {
     return Objects.requireNonNull(super.getMessage());

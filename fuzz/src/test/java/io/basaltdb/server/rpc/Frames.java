@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.basaltdb.fuzz.Target;
 import io.basaltdb.proto.CallException;
+import io.basaltdb.server.memory.MemoryAccount;
+import io.basaltdb.server.memory.MemoryBudget;
 import io.netty.buffer.Unpooled;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -33,7 +35,7 @@ public final class Frames implements Target {
 
   private static List<Object> read(byte[] input, int step) throws IOException {
     List<Object> pieces = new ArrayList<>();
-    RequestBudget budget = new RequestBudget(MAX_REQUEST_BYTES);
+    MemoryBudget budget = new MemoryBudget(2 * MAX_REQUEST_BYTES);
     FrameReader.Receiver receiver =
         new FrameReader.Receiver() {
           @Override
@@ -44,9 +46,9 @@ public final class Frames implements Target {
           }
 
           @Override
-          public void frame(byte[] frame) {
+          public void frame(byte[] frame, MemoryAccount account) {
             pieces.add(ByteBuffer.wrap(Arrays.copyOf(frame, frame.length)));
-            budget.release(frame.length);
+            account.close();
           }
 
           @Override
@@ -54,7 +56,7 @@ public final class Frames implements Target {
             pieces.add(callId);
           }
         };
-    FrameReader reader = new FrameReader(receiver, budget, MAX_REQUEST_BYTES);
+    FrameReader reader = new FrameReader(receiver, budget.newClient(), MAX_REQUEST_BYTES);
     try {
       for (int at = 0; at < input.length; at += step) {
         reader.read(Unpooled.wrappedBuffer(input, at, step));
@@ -63,7 +65,7 @@ public final class Frames implements Target {
       pieces.add(CallException.class);
     }
     reader.stop();
-    assertThat(budget.tryReserve(MAX_REQUEST_BYTES)).as("all memory is free again").isTrue();
+    assertThat(budget.usedBytes()).as("memory still held").isZero();
     return pieces;
   }
 }

@@ -6,6 +6,8 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import io.basaltdb.proto.CallException;
 import io.basaltdb.proto.ErrorKind;
 import io.basaltdb.proto.wire.RpcWire.RequestHeader;
+import io.basaltdb.server.memory.MemoryAccount;
+import io.basaltdb.server.memory.MemoryBudget;
 import io.basaltdb.server.security.ServerTls;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
@@ -36,7 +38,7 @@ import org.slf4j.LoggerFactory;
  * <p>A burst is what one wake-up of the event loop reads. Its calls run one after another, and the
  * answers that are ready by its end leave together. Answers from other threads queue up and leave
  * together too. The connection stops reading while the client has too many calls open or leaves its
- * answers unread.
+ * answers unread: many of them, or any while memory is short.
  *
  * <p>Threads: the event loop, except where a method says otherwise.
  */
@@ -53,9 +55,14 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
   /** Pools can make answers faster than a busy event loop takes them over. */
   private static final int MAX_QUEUED_ANSWER_BYTES = 16 << 20;
 
+  private static final int CHECKS_PER_STALL_LIMIT = 12;
+
+  /** While memory is short, a client that holds some must move this much from check to check. */
+  private static final int LEAST_PROGRESS_BYTES = 64 << 10;
+
   private final SocketChannel channel;
   private final Map<String, Endpoint> endpoints;
-  private final RequestBudget budget;
+  private final MemoryBudget.Client memory;
   private final Semaphore lobby;
   private final RpcOptions options;
   private final FrameReader reader;
@@ -79,22 +86,20 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
   private int openCalls;
   private boolean inBurst;
   private boolean ending;
-  private boolean progressed;
-  private long unsentBytesAtLastCheck;
+  private long receivedBytes;
+  private long movedBytesAtLastCheck;
+  private boolean heldMemoryAtLastCheck;
+  private int checksWithoutProgress;
 
   Connection(
-      SocketChannel channel,
-      Map<String, Endpoint> endpoints,
-      RequestBudget budget,
-      Semaphore lobby,
-      RpcOptions options) {
+      SocketChannel channel, Map<String, Endpoint> endpoints, Semaphore lobby, RpcOptions options) {
     this.channel = channel;
     this.endpoints = endpoints;
-    this.budget = budget;
+    this.memory = options.memory().newClient();
     this.lobby = lobby;
     this.options = options;
-    this.reader = new FrameReader(this, budget, options.maxRequestBytes());
-    this.outbox = new Outbox(channel);
+    this.reader = new FrameReader(this, memory, options.maxRequestBytes());
+    this.outbox = new Outbox(channel, memory, this::regulate);
   }
 
   @Override
@@ -103,7 +108,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
       channel.close();
       return;
     }
-    long millis = options.stallLimit().toMillis();
+    long millis = options.stallLimit().toMillis() / CHECKS_PER_STALL_LIMIT;
     stallCheck =
         channel
             .eventLoop()
@@ -114,12 +119,12 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
   public void channelRead(ChannelHandlerContext context, Object message) {
     ByteBuf input = (ByteBuf) message;
     inBurst = true;
-    progressed = true;
+    receivedBytes += input.readableBytes();
     try {
       reader.read(input);
     } catch (IOException e) {
       LOG.warn("Closing the connection from {}: {}", channel.remoteAddress(), e.getMessage());
-      outbox.add(Failures.header(NO_CALL, e), null, null);
+      outbox.add(Failures.header(NO_CALL, e));
       end();
     } finally {
       input.release();
@@ -134,7 +139,6 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
 
   @Override
   public void channelWritabilityChanged(ChannelHandlerContext context) {
-    progressed = true;
     if (channel.isWritable()) {
       resumeParked();
     }
@@ -189,14 +193,14 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
                 .setCallId(NO_CALL)
                 .setMethodName(ClientMetaService.GET_CLUSTER_ID)
                 .build();
-        start(registry, header, new byte[0], 0, 0);
+        start(registry, header, new byte[0], memory.open(), 0, 0);
       }
     }
     return preamble == Preamble.SIMPLE || preamble == Preamble.SASL;
   }
 
   @Override
-  public void frame(byte[] frame) throws IOException {
+  public void frame(byte[] frame, MemoryAccount account) throws IOException {
     boolean started = false;
     try {
       if (peer == null) {
@@ -209,7 +213,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
         int bodyBytes = header.getRequestParam() ? input.readRawVarint32() : 0;
         if (seat == peer.endpoint().seats() || sitAt(peer.endpoint().seats())) {
           started = true;
-          start(peer, header, frame, input.getTotalBytesRead(), bodyBytes);
+          start(peer, header, frame, account, input.getTotalBytesRead(), bodyBytes);
         } else {
           turnAway(header.getCallId());
         }
@@ -219,14 +223,14 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
           ErrorKind.FATAL_CONNECTION, "A frame's header is malformed: " + e.getMessage(), e);
     } finally {
       if (!started) {
-        budget.release(frame.length);
+        account.close();
       }
     }
   }
 
   @Override
   public void refused(int callId, CallException reason) {
-    outbox.add(Failures.header(callId, reason), null, null);
+    outbox.add(Failures.header(callId, reason));
     if (reason.kind() == ErrorKind.REQUEST_TOO_BIG) {
       end();
     }
@@ -252,9 +256,16 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
     end();
   }
 
-  private void start(Peer from, RequestHeader header, byte[] frame, int bodyOffset, int bodyBytes) {
+  private void start(
+      Peer from,
+      RequestHeader header,
+      byte[] frame,
+      MemoryAccount account,
+      int bodyOffset,
+      int bodyBytes) {
     openCalls++;
-    new RpcCall(this, from, header, frame).start(header.getMethodName(), bodyOffset, bodyBytes);
+    new RpcCall(this, from, header, frame, account)
+        .start(header.getMethodName(), bodyOffset, bodyBytes);
   }
 
   String user() {
@@ -280,7 +291,6 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
 
   /** Sends a call's answer. Any thread. */
   void answered(RpcCall call) {
-    budget.release(call.requestBytes());
     if (inBurst()) {
       send(call);
       return;
@@ -372,23 +382,37 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
   }
 
   private void regulate() {
-    boolean read = openCalls < MAX_OPEN_CALLS && channel.isWritable();
+    boolean read =
+        openCalls < MAX_OPEN_CALLS
+            && channel.isWritable()
+            && !(outbox.behind() && options.memory().isTight())
+            && !(outbox.holdsMemory() && options.memory().isOverdrawn());
     if (read != channel.config().isAutoRead()) {
-      progressed = true;
       channel.config().setAutoRead(read);
+      // A request that stood still while nothing was read is not the client's fault.
+      checksWithoutProgress = 0;
+      heldMemoryAtLastCheck = false;
     }
   }
 
-  /** A client that stops in mid-request, or never reads, must not hold memory for ever. */
+  /** A client that stops in mid-request, or never reads, must not hold memory for long. */
   private void closeIfStalled() {
-    long unsentBytes = channel.bytesBeforeWritable();
-    boolean waitsForClient =
-        channel.config().isAutoRead() ? reader.expectsMore() : !channel.isWritable();
-    if (waitsForClient && !progressed && unsentBytes == unsentBytesAtLastCheck) {
+    long movedBytes = receivedBytes + outbox.sentBytes();
+    long progress = Math.abs(movedBytes - movedBytesAtLastCheck);
+    boolean reads = channel.config().isAutoRead();
+    boolean waitsForClient = outbox.behind() || (reads && reader.expectsMore());
+    boolean holdsMemory = outbox.behind() || (reads && reader.holdsMemory());
+    checksWithoutProgress = waitsForClient && progress == 0 ? checksWithoutProgress + 1 : 0;
+    boolean starvesOthers =
+        holdsMemory
+            && heldMemoryAtLastCheck
+            && progress < LEAST_PROGRESS_BYTES
+            && options.memory().isTight();
+    if (starvesOthers || checksWithoutProgress >= CHECKS_PER_STALL_LIMIT) {
       LOG.warn("Closing the connection from {}: it has stalled", channel.remoteAddress());
       channel.close();
     }
-    progressed = false;
-    unsentBytesAtLastCheck = unsentBytes;
+    movedBytesAtLastCheck = movedBytes;
+    heldMemoryAtLastCheck = holdsMemory;
   }
 }

@@ -1,12 +1,17 @@
 package io.basaltdb.server.rpc;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.protobuf.CodedInputStream;
 import io.basaltdb.proto.CallException;
 import io.basaltdb.proto.ErrorKind;
+import io.basaltdb.server.memory.MemoryAccount;
+import io.basaltdb.server.memory.MemoryBudget;
 import io.netty.buffer.ByteBuf;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Cuts a connection's bytes into preambles and frames. Each frame gets an array of its own, which
@@ -18,8 +23,8 @@ final class FrameReader {
     /** Returns whether frames follow; if not, another preamble does. */
     boolean preamble(byte[] preamble) throws IOException;
 
-    /** Takes over the frame's reservation in the {@link RequestBudget}. */
-    void frame(byte[] frame) throws IOException;
+    /** Takes over the account, which holds the frame. */
+    void frame(byte[] frame, MemoryAccount account) throws IOException;
 
     /** Tells of a request whose bytes are being thrown away. */
     void refused(int callId, CallException reason) throws IOException;
@@ -41,8 +46,11 @@ final class FrameReader {
   /** Enough for a header's length, the tag of the call id and the id. */
   private static final int CALL_ID_PREFIX_BYTES = 11;
 
+  /** Always let in, as a connection's header has no call id to be refused by. */
+  private static final int TINY_FRAME_BYTES = 4 << 10;
+
   private final Receiver receiver;
-  private final RequestBudget budget;
+  private final MemoryBudget.Client memory;
   private final int maxRequestBytes;
   private final byte[] lengthBytes = new byte[Integer.BYTES];
   private State state = State.PREAMBLE;
@@ -50,9 +58,15 @@ final class FrameReader {
   private int filled;
   private int frameBytes;
 
-  FrameReader(Receiver receiver, RequestBudget budget, int maxRequestBytes) {
+  /** Of the frame that is being read. */
+  private @Nullable MemoryAccount account;
+
+  /** Why the frame that is being passed over was not let in. */
+  private @Nullable CallException refusal;
+
+  FrameReader(Receiver receiver, MemoryBudget.Client memory, int maxRequestBytes) {
     this.receiver = receiver;
-    this.budget = budget;
+    this.memory = memory;
     this.maxRequestBytes = maxRequestBytes;
   }
 
@@ -75,10 +89,16 @@ final class FrameReader {
     return state != State.LENGTH || filled > 0;
   }
 
+  /** Whether a frame has memory and is not whole yet. */
+  boolean holdsMemory() {
+    return account != null;
+  }
+
   /** Throws away the frame in progress and whatever else arrives. */
   void stop() {
-    if (state == State.FRAME) {
-      budget.release(frameBytes);
+    if (account != null) {
+      account.close();
+      account = null;
     }
     expect(State.STOPPED, lengthBytes);
   }
@@ -108,19 +128,39 @@ final class FrameReader {
       throw new CallException(
           ErrorKind.FATAL_CONNECTION, "A frame cannot have a length of " + frameBytes);
     }
-    if (frameBytes <= maxRequestBytes && budget.tryReserve(frameBytes)) {
-      state = State.FRAME; // Before the allocation, so that stop() frees the reservation.
-      piece = new byte[frameBytes];
-    } else {
+    try {
+      account = admit();
+      expect(State.FRAME, new byte[frameBytes]);
+    } catch (CallException e) {
+      refusal = e;
       expect(State.REFUSED_HEADER, new byte[Math.min(frameBytes, CALL_ID_PREFIX_BYTES)]);
     }
+  }
+
+  private MemoryAccount admit() throws CallException {
+    if (frameBytes > maxRequestBytes) {
+      throw new CallException(
+          ErrorKind.REQUEST_TOO_BIG,
+          ("A request has %d bytes and the limit is %d. Send smaller batches, or raise %s and"
+                  + " basalt.memory.")
+              .formatted(frameBytes, maxRequestBytes, RpcOptions.MAX_REQUEST_BYTES_KEY));
+    }
+    MemoryAccount opened = memory.open();
+    if (frameBytes <= TINY_FRAME_BYTES) {
+      opened.force(frameBytes);
+    } else {
+      opened.take(frameBytes);
+    }
+    return opened;
   }
 
   private void readFrame(ByteBuf input) throws IOException {
     if (fill(input)) {
       byte[] frame = piece;
+      MemoryAccount holder = requireNonNull(account);
+      account = null;
       expect(State.LENGTH, lengthBytes);
-      receiver.frame(frame);
+      receiver.frame(frame, holder);
     }
   }
 
@@ -129,7 +169,7 @@ final class FrameReader {
     OptionalInt callId = callIdSoFar();
     if (callId.isPresent()) {
       state = State.REFUSED_REST;
-      receiver.refused(callId.getAsInt(), refusal());
+      receiver.refused(callId.getAsInt(), requireNonNull(refusal));
     } else if (whole) {
       throw new CallException(
           ErrorKind.FATAL_CONNECTION, "A frame of " + frameBytes + " bytes has no call id");
@@ -155,19 +195,6 @@ final class FrameReader {
     } catch (IOException cutShort) {
       return OptionalInt.empty();
     }
-  }
-
-  private CallException refusal() {
-    if (frameBytes > maxRequestBytes) {
-      return new CallException(
-          ErrorKind.REQUEST_TOO_BIG,
-          "A request has %d bytes and the limit is %d. Send smaller batches, or raise %s."
-              .formatted(frameBytes, maxRequestBytes, RpcOptions.MAX_REQUEST_BYTES_KEY));
-    }
-    return new CallException(
-        ErrorKind.CALL_QUEUE_TOO_BIG,
-        "The server has no room now for a request of %d bytes (%s)"
-            .formatted(frameBytes, RpcOptions.MAX_QUEUED_BYTES_KEY));
   }
 
   private boolean fill(ByteBuf input) {

@@ -9,9 +9,9 @@ import io.basaltdb.proto.ErrorKind;
 import io.basaltdb.proto.wire.RpcWire.CellBlockMeta;
 import io.basaltdb.proto.wire.RpcWire.RequestHeader;
 import io.basaltdb.proto.wire.RpcWire.ResponseHeader;
+import io.basaltdb.server.memory.MemoryAccount;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
-import io.netty.buffer.Unpooled;
 import io.netty.util.NetUtil;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -40,15 +40,26 @@ public final class RpcCall {
   /** Stands in for "no timeout": the longest that clients let an operation take by default. */
   private static final long DEFAULT_TIMEOUT_MILLIS = TimeUnit.MINUTES.toMillis(20);
 
+  /** Requests above this size are parsed in the pool. */
+  private static final int SMALL_REQUEST_BYTES = 64 << 10;
+
+  /** The objects that any call has. */
+  private static final int CALL_BYTES = 1 << 10;
+
+  /** What a compressed block is first assumed to expand by, and how fast that guess rises. */
+  private static final int EXPANSION = 4;
+
   private final Connection connection;
   private final Peer peer;
   private final int id;
   private final byte[] frame;
+  private final MemoryAccount memory;
   private final int cellBlockBytes;
   private final long startNanos = System.nanoTime();
   private final long deadlineNanos;
 
   private final AtomicBoolean answered = new AtomicBoolean();
+  private byte @Nullable [] expandedCells;
   private @Nullable CallMeter meter;
   private @Nullable UnaryOperator<MessageLite> censor;
   private Object description = "";
@@ -56,11 +67,13 @@ public final class RpcCall {
   private @Nullable MessageLite response;
   private @Nullable ByteBuf responseCells;
 
-  RpcCall(Connection connection, Peer peer, RequestHeader header, byte[] frame) {
+  RpcCall(
+      Connection connection, Peer peer, RequestHeader header, byte[] frame, MemoryAccount memory) {
     this.connection = connection;
     this.peer = peer;
     this.id = header.getCallId();
     this.frame = frame;
+    this.memory = memory;
     this.cellBlockBytes = header.getCellBlockMeta().getLength();
     long timeoutMillis =
         header.getTimeout() <= 0
@@ -95,8 +108,23 @@ public final class RpcCall {
     description = request;
   }
 
-  public int requestBytes() {
-    return frame.length;
+  /** What the call holds until its answer is on its way. Taking from it never waits. */
+  public MemoryAccount memory() {
+    return memory;
+  }
+
+  /** Takes from {@link #memory}, and off the event loop waits a while for room. Hold no lock. */
+  public void takeWaiting(long bytes) throws CallException {
+    if (mayBlock()) {
+      memory.takeWaiting(bytes, deadlineNanos);
+    } else {
+      memory.take(bytes);
+    }
+  }
+
+  /** What a cell block of this size costs until it is sent. */
+  public long costOfReplyCells(long bytes) {
+    return MemoryAccount.ofBuffers(peer.compression() == null ? bytes : 2 * bytes);
   }
 
   /** Whether the client declared at least this HBase version. */
@@ -116,8 +144,10 @@ public final class RpcCall {
     if (compression == null || cellBlockBytes == 0) {
       return new CellBlockReader(frame, offset, cellBlockBytes);
     }
-    byte[] raw =
-        compression.decompress(frame, offset, cellBlockBytes, connection.maxRequestBytes());
+    if (expandedCells == null) {
+      expandedCells = expand(compression, offset);
+    }
+    byte[] raw = expandedCells;
     return new CellBlockReader(raw, 0, raw.length);
   }
 
@@ -213,11 +243,14 @@ public final class RpcCall {
     }
     RpcService.Method method = peer.endpoint().service().method(methodName);
     meter = peer.endpoint().service().meter(methodName);
-    Task invocation = () -> method.invoke(frame, bodyOffset, bodyBytes, this);
+    Task invocation =
+        () -> {
+          takeWaiting(CALL_BYTES);
+          method.invoke(frame, bodyOffset, bodyBytes, this);
+        };
     // A compressed block may unpack to any size.
     boolean large =
-        frame.length > RequestBudget.SMALL_REQUEST_BYTES
-            || (cellBlockBytes > 0 && peer.compression() != null);
+        frame.length > SMALL_REQUEST_BYTES || (cellBlockBytes > 0 && peer.compression() != null);
     if (large || connection.congested()) {
       offload(invocation);
     } else {
@@ -232,12 +265,35 @@ public final class RpcCall {
   }
 
   void writeAnswer(Outbox outbox) {
-    outbox.add(Objects.requireNonNull(responseHeader), response, responseCells);
+    try (memory) {
+      outbox.add(Objects.requireNonNull(responseHeader), response, responseCells, memory);
+    }
   }
 
   void discardAnswer() {
+    memory.close();
     if (responseCells != null) {
       responseCells.release();
+    }
+  }
+
+  /** Nothing tells the size beforehand, so it tries with more and more memory. */
+  private byte[] expand(CellCompression compression, int offset) throws CallException {
+    // The decoders end with a copy of the right length, so they need twice that.
+    long most = Math.min(connection.maxRequestBytes(), memory.budget().mostCallBytes() / 3);
+    for (long guess = (long) cellBlockBytes * EXPANSION + CALL_BYTES; ; guess *= EXPANSION) {
+      int limit = (int) Math.min(guess, most);
+      takeWaiting(2L * limit);
+      try {
+        byte[] raw = compression.decompress(frame, offset, cellBlockBytes, limit);
+        memory.giveBack(2L * limit - raw.length);
+        return raw;
+      } catch (CallException e) {
+        if (e.kind() != ErrorKind.REQUEST_TOO_BIG || limit == most) {
+          throw e;
+        }
+        memory.giveBack(2L * limit);
+      }
     }
   }
 
@@ -246,9 +302,12 @@ public final class RpcCall {
     if (compression == null || !cells.isReadable()) {
       return cells;
     }
-    ByteBuf packed = Unpooled.buffer();
+    ByteBuf packed = allocator().ioBuffer();
     try {
       compression.compress(cells, packed);
+    } catch (RuntimeException | Error e) {
+      packed.release();
+      throw e;
     } finally {
       cells.release();
     }

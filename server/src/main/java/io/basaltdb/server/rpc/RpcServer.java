@@ -3,6 +3,7 @@ package io.basaltdb.server.rpc;
 import io.basaltdb.proto.Tls;
 import io.basaltdb.server.Settings;
 import io.basaltdb.server.StartException;
+import io.basaltdb.server.memory.MemoryBudget;
 import io.basaltdb.server.security.ServerTls;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
@@ -91,7 +92,6 @@ public final class RpcServer implements AutoCloseable {
             new DefaultThreadFactory(options.name() + "-rpc", true),
             epoll ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
     Map<String, Endpoint> endpoints = new ConcurrentHashMap<>();
-    RequestBudget budget = new RequestBudget(options.maxQueuedBytes());
     Semaphore lobby = new Semaphore(options.maxConnections());
     ChannelFuture bound =
         new ServerBootstrap()
@@ -110,9 +110,7 @@ public final class RpcServer implements AutoCloseable {
                   @Override
                   protected void initChannel(SocketChannel channel) {
                     tls.ifPresent(on -> on.secure(channel, needsTls));
-                    channel
-                        .pipeline()
-                        .addLast(new Connection(channel, endpoints, budget, lobby, options));
+                    channel.pipeline().addLast(new Connection(channel, endpoints, lobby, options));
                   }
                 })
             .bind(options.address())
@@ -141,6 +139,10 @@ public final class RpcServer implements AutoCloseable {
     if (endpoints.putIfAbsent(service.name(), Endpoint.start(service, options)) != null) {
       throw new IllegalArgumentException(service.name() + " is registered already");
     }
+  }
+
+  public MemoryBudget memory() {
+    return options.memory();
   }
 
   public List<RpcService> services() {

@@ -1,7 +1,10 @@
 package io.basaltdb.server.rpc;
 
+import com.google.protobuf.ByteString;
 import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.Message;
 import com.google.protobuf.MessageLite;
 import com.google.protobuf.Parser;
 import com.google.protobuf.UnsafeByteOperations;
@@ -79,6 +82,7 @@ public final class RpcService {
           Rules.Rule<Object> rule = current == null ? null : current.ruleFor(name, method, call);
           R request;
           try {
+            call.takeWaiting(parsedBytes(parser, frame, offset, length));
             request = parse(parser, frame, offset, length);
           } catch (InvalidProtocolBufferException e) {
             throw new CallException(
@@ -96,6 +100,16 @@ public final class RpcService {
   public RpcService refuse(String method, String reason) {
     methods.put(method, refusal(reason));
     return this;
+  }
+
+  private static long parsedBytes(Parser<?> parser, byte[] frame, int offset, int length)
+      throws InvalidProtocolBufferException {
+    if (length <= ParsedSize.SHORT_BYTES) {
+      return (long) length * ParsedSize.WORST_FACTOR;
+    }
+    Descriptor type = ((Message) parser.parsePartialFrom(ByteString.EMPTY)).getDescriptorForType();
+    return ParsedSize.ofObjects(type, frame, offset, length)
+        + (length < LARGE_REQUEST_BYTES ? length : 0);
   }
 
   /** The values of a large request point into its frame, which nobody writes to again. */

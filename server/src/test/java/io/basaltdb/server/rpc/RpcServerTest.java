@@ -12,6 +12,7 @@ import io.basaltdb.proto.ServerName;
 import io.basaltdb.proto.wire.RegistryWire.GetConnectionRegistryResponse;
 import io.basaltdb.proto.wire.RpcWire.CellBlockMeta;
 import io.basaltdb.proto.wire.RpcWire.ConnectionHeader;
+import io.basaltdb.server.memory.MemoryBudget;
 import io.basaltdb.server.rpc.RawClient.Reply;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
@@ -39,13 +40,14 @@ import org.junit.jupiter.api.Timeout;
 
 @Timeout(120)
 class RpcServerTest {
-  private static final int MAX_REQUEST_BYTES = 1 << 20;
-  private static final int MAX_QUEUED_BYTES = 300_000;
+  private static final int MAX_REQUEST_BYTES = 48 << 20;
+  private static final int BUDGET_BYTES = 64 << 20;
   private static final BytesValue SMALL = bytes(3);
 
   private final CompletableFuture<Void> gate = new CompletableFuture<>();
   private final BlockingQueue<RpcCall> held = new LinkedBlockingQueue<>();
   private final AtomicInteger repliesMade = new AtomicInteger();
+  private final MemoryBudget budget = new MemoryBudget(BUDGET_BYTES);
   private RpcServer server;
 
   @BeforeEach
@@ -58,13 +60,7 @@ class RpcServerTest {
     server =
         RpcServer.bind(
             new RpcOptions(
-                "test",
-                anyPort,
-                1,
-                MAX_REQUEST_BYTES,
-                MAX_QUEUED_BYTES,
-                maxConnections,
-                stallLimit));
+                "test", anyPort, 1, MAX_REQUEST_BYTES, budget, maxConnections, stallLimit));
     server.register(
         new RpcService("Test")
             .quick("Echo", BytesValue.parser(), request -> request)
@@ -175,7 +171,7 @@ class RpcServerTest {
 
   @Test
   void turnsAwayLargeRequestsWhileMemoryIsTakenAndRecovers() throws Exception {
-    BytesValue large = bytes(MAX_QUEUED_BYTES * 2 / 3);
+    BytesValue large = bytes(BUDGET_BYTES / 2);
     try (RawClient client = RawClient.connect(server, "Test")) {
       client.call(1, "Hold", large).call(2, "Echo", large).call(3, "Echo", SMALL);
       assertFailed(client.reply(), 2, ErrorKind.CALL_QUEUE_TOO_BIG, "no room");
@@ -188,7 +184,7 @@ class RpcServerTest {
 
   @Test
   void freesTheMemoryOfARequestThatWasNeverFinished() throws IOException {
-    BytesValue large = bytes(MAX_QUEUED_BYTES * 2 / 3);
+    BytesValue large = bytes(BUDGET_BYTES / 2);
     try (RawClient quitter = RawClient.connect(server, "Test");
         RawClient client = RawClient.connect(server, "Test")) {
       ByteArrayOutputStream burst = new ByteArrayOutputStream();
@@ -237,7 +233,7 @@ class RpcServerTest {
   void dropsClientsThatStallAndFreesWhatTheyHeld() throws IOException {
     server.close();
     start(1, Duration.ofMillis(200));
-    BytesValue large = bytes(MAX_QUEUED_BYTES * 2 / 3);
+    BytesValue large = bytes(BUDGET_BYTES / 2);
     try (RawClient silent = new RawClient(server)) {
       assertThat(silent.closedByServer()).isTrue();
     }
