@@ -2,6 +2,7 @@ package io.basaltdb.console;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import io.basaltdb.server.ConnectionGate;
 import io.basaltdb.server.Settings;
 import io.basaltdb.server.StartException;
 import io.basaltdb.server.security.ServerTls;
@@ -21,7 +22,6 @@ import java.net.InetSocketAddress;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -74,7 +74,6 @@ public final class WebPort implements AutoCloseable {
   private final Optional<ServerTls> tls;
   private final EventLoopGroup loop;
   private final ThreadPoolExecutor pool;
-  private final Semaphore connections = new Semaphore(MAX_CONNECTIONS);
   private final Channel listener;
   private volatile @Nullable Routes routes;
 
@@ -103,6 +102,7 @@ public final class WebPort implements AutoCloseable {
             .channel(NioServerSocketChannel.class)
             .option(ChannelOption.SO_REUSEADDR, true)
             .option(ChannelOption.AUTO_READ, false)
+            .handler(new ConnectionGate(MAX_CONNECTIONS))
             .childHandler(new Acceptor())
             .bind(address)
             .awaitUninterruptibly();
@@ -152,16 +152,9 @@ public final class WebPort implements AutoCloseable {
     loop.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly(2, TimeUnit.SECONDS);
   }
 
-  // Netty's futures of close: there is nothing to do if those fail.
-  @SuppressWarnings("FutureReturnValueIgnored")
   private final class Acceptor extends ChannelInitializer<SocketChannel> {
     @Override
     protected void initChannel(SocketChannel channel) {
-      if (!connections.tryAcquire()) {
-        channel.close();
-        return;
-      }
-      channel.closeFuture().addListener(closed -> connections.release());
       tls.ifPresent(on -> on.secure(channel, NEEDS_TLS.getBytes(US_ASCII)));
       Exchange.begin(channel, hostCheck, Objects.requireNonNull(routes), pool);
     }

@@ -1,6 +1,7 @@
 package io.basaltdb.server.rpc;
 
 import io.basaltdb.proto.Tls;
+import io.basaltdb.server.ConnectionGate;
 import io.basaltdb.server.Settings;
 import io.basaltdb.server.StartException;
 import io.basaltdb.server.memory.MemoryBudget;
@@ -92,13 +93,14 @@ public final class RpcServer implements AutoCloseable {
             new DefaultThreadFactory(options.name() + "-rpc", true),
             epoll ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
     Map<String, Endpoint> endpoints = new ConcurrentHashMap<>();
-    Semaphore lobby = new Semaphore(options.maxConnections());
+    Semaphore lobby = new Semaphore(options.maxNewConnections());
     ChannelFuture bound =
         new ServerBootstrap()
             .group(loops)
             .channel(epoll ? EpollServerSocketChannel.class : NioServerSocketChannel.class)
             .option(ChannelOption.SO_REUSEADDR, true)
             .option(ChannelOption.AUTO_READ, false)
+            .handler(new ConnectionGate(options.maxSockets()))
             .childOption(ChannelOption.TCP_NODELAY, true)
             .childOption(ChannelOption.SO_KEEPALIVE, true)
             .childOption(ChannelOption.WRITE_BUFFER_WATER_MARK, UNSENT_BYTES)

@@ -1,5 +1,6 @@
 package io.basaltdb.server.zk;
 
+import io.basaltdb.server.FileHandles;
 import io.basaltdb.server.Settings;
 import io.basaltdb.server.StartException;
 import java.io.File;
@@ -92,6 +93,9 @@ public final class EmbeddedZooKeeper implements AutoCloseable {
         settings.getInt("hbase.zookeeper.property.maxClientCnxns", 300, 0, Integer.MAX_VALUE);
     // Its requests are tiny, so handing each socket to a worker thread costs more than serving it.
     System.getProperties().putIfAbsent(NIOServerCnxnFactory.ZOOKEEPER_NIO_NUM_WORKER_THREADS, "0");
+    // The setting above is for each client address; this is for all together.
+    int sockets = FileHandles.ofProcess().forOtherConnections(settings.standalone());
+    System.getProperties().putIfAbsent("zookeeper.maxCnxns", String.valueOf(sockets));
     NIOServerCnxnFactory listener = new NIOServerCnxnFactory();
     try {
       listener.configure(address, maxConnections);

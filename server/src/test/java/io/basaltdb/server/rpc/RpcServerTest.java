@@ -60,7 +60,7 @@ class RpcServerTest {
     server =
         RpcServer.bind(
             new RpcOptions(
-                "test", anyPort, 1, MAX_REQUEST_BYTES, budget, maxConnections, stallLimit));
+                "test", anyPort, 1, MAX_REQUEST_BYTES, budget, maxConnections, 10_000, stallLimit));
     server.register(
         new RpcService("Test")
             .quick("Echo", BytesValue.parser(), request -> request)
