@@ -211,6 +211,8 @@ final class ControlService {
             .setDraining(drain.report(request.getOtherServers()))
             .setGrantsVersion(access.grants().version())
             .setInfoPort(infoPort)
+            .setRegionHandles(tenure.host().capacity().handles())
+            .setRegionMemoryBytes(tenure.host().capacity().memoryBytes())
             .setUsedHeapMb((int) ((runtime.totalMemory() - runtime.freeMemory()) >> 20))
             .setMaxHeapMb((int) (runtime.maxMemory() >> 20));
     for (DurableRegion region : tenure.online().all()) {

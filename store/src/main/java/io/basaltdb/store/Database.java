@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -23,6 +24,7 @@ import org.rocksdb.AbstractNativeReference;
 import org.rocksdb.ColumnFamilyDescriptor;
 import org.rocksdb.ColumnFamilyHandle;
 import org.rocksdb.CompactRangeOptions;
+import org.rocksdb.DBOptions;
 import org.rocksdb.FlushOptions;
 import org.rocksdb.MutableColumnFamilyOptions;
 import org.rocksdb.Options;
@@ -58,6 +60,7 @@ final class Database {
   private final StoreResources resources;
   private final Deque<Runnable> cleanups;
   private final RocksDB rocks;
+  private final OpenFiles openFiles;
   private final List<Family> families = new ArrayList<>();
   private final List<ColumnFamilyHandle> handles = new ArrayList<>();
   private final ReadOptions[] readOptions = new ReadOptions[4];
@@ -68,6 +71,9 @@ final class Database {
   private final CompletableFuture<Void> closed = new CompletableFuture<>();
   private volatile boolean compactionsHeld;
 
+  /** The last generation of the files in which nothing was left to join. */
+  private volatile long tendedGeneration = -1;
+
   /** Opens the files that are there, with a column family for each family of the schema. */
   Database(Path directory, RegionInfo info, StoreSchema schema, StoreResources resources)
       throws IOException {
@@ -77,21 +83,26 @@ final class Database {
     cleanups = new ArrayDeque<>();
     List<FamilySchema> wanted = schema.table().families();
     try (Stream<Path> files = Files.list(Files.createDirectories(directory))) {
-      long bytes = files.mapToLong(file -> file.toFile().length()).sum();
-      compactionsHeld = bytes >= HELD_FROM_BYTES && wanted.size() <= MOST_HELD_FAMILIES;
+      LongSummaryStatistics tables =
+          files
+              .filter(file -> file.toString().endsWith(".sst"))
+              .mapToLong(file -> file.toFile().length())
+              .summaryStatistics();
+      compactionsHeld = tables.getSum() >= HELD_FROM_BYTES && wanted.size() <= MOST_HELD_FAMILIES;
+      openFiles = new OpenFiles(resources.budget(), wanted.size() + 1, (int) tables.getCount());
     }
+    onFree(openFiles::release);
     try {
       List<ColumnFamilyHandle> opened = new ArrayList<>();
-      rocks =
-          own(
-              RocksDB.open(
-                  own(RocksOptions.database()), directory.toString(), descriptors(schema), opened));
+      DBOptions options = own(RocksOptions.database(openFiles.maxOpenFiles()));
+      rocks = own(RocksDB.open(options, directory.toString(), descriptors(schema), opened));
       opened.forEach(this::own);
       handles.addAll(opened.subList(0, wanted.size() + 1));
       for (ColumnFamilyHandle dropped : opened.subList(handles.size(), opened.size())) {
         rocks.dropColumnFamily(dropped);
         dropped.close();
       }
+      openFiles.update(rocks, false);
     } catch (RocksDBException e) {
       free();
       throw failure(e);
@@ -158,6 +169,27 @@ final class Database {
     try (FlushOptions options = new FlushOptions().setAllowWriteStall(true)) {
       run(() -> rocks.flush(options, handles));
     }
+    run(() -> openFiles.update(rocks, true));
+  }
+
+  /** Changes whenever the set of files does. */
+  long fileGeneration() throws IOException {
+    return property("rocksdb.current-super-version-number");
+  }
+
+  /** Joins some small files, and fits the open ones to the budget. Returns whether more is due. */
+  boolean tendFiles() throws IOException {
+    long generation = fileGeneration();
+    boolean changed = generation != tendedGeneration;
+    boolean due = false;
+    if (changed) {
+      for (ColumnFamilyHandle handle : handles) {
+        due |= compactionsHeld || call(() -> SmallFiles.join(rocks, handle));
+      }
+      tendedGeneration = due ? -1 : generation;
+    }
+    run(() -> openFiles.update(rocks, changed));
+    return due;
   }
 
   /** Rewrites a column family's files without what is deleted. Closing the store cancels it. */

@@ -224,7 +224,15 @@ public final class RegionStore implements RowSource, AutoCloseable {
 
   /** Changes whenever the set of files does. */
   public long fileGeneration() throws IOException {
-    return database.property("rocksdb.current-super-version-number");
+    return database.fileGeneration();
+  }
+
+  /**
+   * Does a bounded step towards few table files, and no more open than there are handles for. Cheap
+   * while the files do not change. Returns whether another step is due.
+   */
+  public boolean tendFiles() throws IOException {
+    return database.tendFiles();
   }
 
   /** Stops or resumes RocksDB's own compactions, so that the files change little for a while. */

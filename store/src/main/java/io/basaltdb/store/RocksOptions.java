@@ -9,9 +9,12 @@ import org.rocksdb.CompressionType;
 import org.rocksdb.DBOptions;
 import org.rocksdb.DataBlockIndexType;
 import org.rocksdb.InfoLogLevel;
+import org.rocksdb.Logger;
 import org.rocksdb.ReadOptions;
 import org.rocksdb.ReadTier;
+import org.rocksdb.RocksDB;
 import org.rocksdb.StringAppendOperator;
+import org.slf4j.LoggerFactory;
 
 /** How RocksDB is set up. A thousand stores share a server, so an idle one must cost little. */
 final class RocksOptions {
@@ -24,9 +27,20 @@ final class RocksOptions {
   /** The store's own records: small, and looked up one at a time. */
   static final FamilySchema BOOKKEEPING = FamilySchema.of("default").with("BLOCKSIZE", "4096");
 
+  /** One for the process. RocksDB's own would cost each store a file handle and a buffer. */
+  private static final Logger ERRORS =
+      new Logger(InfoLogLevel.ERROR_LEVEL) {
+        @Override
+        protected void log(InfoLogLevel level, String message) {
+          if (level != InfoLogLevel.HEADER_LEVEL) {
+            LoggerFactory.getLogger(RocksDB.class).warn(message);
+          }
+        }
+      };
+
   private RocksOptions() {}
 
-  static DBOptions database() {
+  static DBOptions database(int maxOpenFiles) {
     return new DBOptions()
         .setCreateIfMissing(true)
         .setCreateMissingColumnFamilies(true)
@@ -36,15 +50,16 @@ final class RocksOptions {
         .setAllowConcurrentMemtableWrite(false)
         .setAllowFAllocate(false)
         .setBytesPerSync(1 << 20)
+        // The MANIFEST and the unused log each keep such a buffer for as long as a store is open.
+        .setWritableFileMaxBufferSize(16 << 10)
         .setMaxBackgroundJobs(3)
         .setMaxFileOpeningThreads(1)
         .setMaxManifestFileSize(1 << 20)
-        .setTableCacheNumshardbits(1)
+        .setMaxOpenFiles(maxOpenFiles)
+        .setTableCacheNumshardbits(0)
         .setStatsDumpPeriodSec(0)
         .setStatsPersistPeriodSec(0)
-        .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
-        .setMaxLogFileSize(1 << 20)
-        .setKeepLogFileNum(2);
+        .setLogger(ERRORS);
   }
 
   static ColumnFamilyOptions family(FamilySchema family, StoreResources resources) {
@@ -73,7 +88,7 @@ final class RocksOptions {
           .setCompressionType(compression(family.compression()))
           .setWriteBufferSize(MEMTABLE_BYTES)
           .setMaxWriteBufferNumber(4)
-          .setArenaBlockSize(64 << 10)
+          .setArenaBlockSize(16 << 10)
           .setCompactionStyle(CompactionStyle.UNIVERSAL)
           .setCompactionOptionsUniversal(universal.setAllowTrivialMove(true).setSizeRatio(20))
           .setTargetFileSizeBase(MEMTABLE_BYTES);

@@ -17,17 +17,15 @@ public final class StoreResources implements AutoCloseable {
   private static final int BLOOM_BITS_PER_KEY = 10;
   private static final long BLOCKS_OF_ANY_SIZE = 0;
 
-  // What an idle store allocates beside the cache, as measured with RocksDB 11.8: write buffers for
-  // its MANIFEST and logs; statistics and a first memtable block for each column family; readers.
-  private static final long STORE_BYTES = 256 << 10;
-  private static final long COLUMN_FAMILY_BYTES = 160 << 10;
-  private static final long FILE_BYTES = 8 << 10;
+  /** Even a server with a tiny cache holds some regions. */
+  private static final long LEAST_REGION_BYTES = CacheReservation.STEP_BYTES;
 
   private final StoreLimits limits;
   private final LongSupplier wallClockMillis;
   private final Cache blockCache;
   private final CacheReservation reservation;
   private final long mostReservedBytes;
+  private final StoreBudget budget;
   private final BloomFilter bloomFilter;
 
   public StoreResources(StoreLimits limits, long blockCacheBytes) {
@@ -35,6 +33,21 @@ public final class StoreResources implements AutoCloseable {
   }
 
   public StoreResources(StoreLimits limits, long blockCacheBytes, LongSupplier wallClockMillis) {
+    this(limits, blockCacheBytes, wallClockMillis, Integer.MAX_VALUE, Integer.MAX_VALUE);
+  }
+
+  /**
+   * Regions may take three quarters of the cache's memory, and their further files an eighth.
+   *
+   * @param regionHandles the file handles for the regions' {@link Footprint}s
+   * @param spareHandles those for table files beyond that
+   */
+  public StoreResources(
+      StoreLimits limits,
+      long blockCacheBytes,
+      LongSupplier wallClockMillis,
+      int regionHandles,
+      int spareHandles) {
     RocksDB.loadLibrary();
     this.limits = limits;
     this.wallClockMillis = wallClockMillis;
@@ -44,6 +57,10 @@ public final class StoreResources implements AutoCloseable {
     blockCache = new HyperClockCache(blockCacheBytes, BLOCKS_OF_ANY_SIZE, shardBits, false);
     reservation = new CacheReservation(blockCache);
     mostReservedBytes = blockCacheBytes / 8 * 7;
+    budget =
+        new StoreBudget(
+            new Footprint(regionHandles, Math.max(LEAST_REGION_BYTES, blockCacheBytes / 4 * 3)),
+            Math.min(spareHandles, blockCacheBytes / 8 / Footprint.FILE_BYTES));
     bloomFilter = new BloomFilter(BLOOM_BITS_PER_KEY);
     Env.getDefault().incBackgroundThreadsIfNeeded(Math.max(2, cores / 4), Priority.HIGH);
     Env.getDefault().incBackgroundThreadsIfNeeded(Math.max(2, cores / 2), Priority.LOW);
@@ -55,15 +72,13 @@ public final class StoreResources implements AutoCloseable {
     NativeLibraryLoader.getInstance().loadLibrary(directory.toString());
   }
 
-  /** The memory that a store needs just for being open. Its bookkeeping is a column family too. */
-  public static long overheadBytes(int families, int files) {
-    return STORE_BYTES + (families + 1) * COLUMN_FAMILY_BYTES + files * FILE_BYTES;
+  public StoreBudget budget() {
+    return budget;
   }
 
-  /** Has the block cache make room for the stores' overhead. Returns false if it is too small. */
-  public boolean makeRoomFor(long overheadBytes) throws IOException {
-    reservation.set(Math.min(overheadBytes, mostReservedBytes));
-    return overheadBytes <= mostReservedBytes;
+  /** Has the block cache leave free what the stores take for being open. */
+  public void makeRoomForStores() throws IOException {
+    reservation.set(Math.min(budget.usedBytes(), mostReservedBytes));
   }
 
   StoreLimits limits() {

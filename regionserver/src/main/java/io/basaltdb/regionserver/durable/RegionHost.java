@@ -1,9 +1,11 @@
 package io.basaltdb.regionserver.durable;
 
 import io.basaltdb.regionserver.region.RegionServices;
+import io.basaltdb.server.FileHandles;
 import io.basaltdb.server.Settings;
 import io.basaltdb.server.StartException;
 import io.basaltdb.server.rpc.AnswerBurst;
+import io.basaltdb.store.Footprint;
 import io.basaltdb.store.RegionStore;
 import io.basaltdb.store.StoreResources;
 import io.basaltdb.store.checkpoint.Checkpoints;
@@ -66,9 +68,6 @@ public final class RegionHost implements AutoCloseable {
   private final AtomicBoolean practised = new AtomicBoolean();
   private final Upkeep.Task rehearsal;
 
-  /** Only {@link #tidy} uses it. */
-  private boolean overheadFits = true;
-
   private RegionHost(
       HostOptions options,
       RootDirectory root,
@@ -84,7 +83,14 @@ public final class RegionHost implements AutoCloseable {
     this.cache = new FileCache(root, localDir.resolve("cache"));
     this.log = HLog.create(root, logName, options.log(), fatal::accept);
     log.announceThrough(AnswerBurst::run);
-    this.resources = new StoreResources(options.limits(), options.blockCacheBytes());
+    FileHandles handles = FileHandles.ofProcess();
+    this.resources =
+        new StoreResources(
+            options.limits(),
+            options.blockCacheBytes(),
+            System::currentTimeMillis,
+            handles.forRegions(),
+            handles.forTableFiles());
     this.copies = new WorkingCopies(work, resources);
     this.deadLogs = new DeadLogs(root, work);
     this.restorer = new Restorer(root, cache, deadLogs, copies, logName);
@@ -156,11 +162,34 @@ public final class RegionHost implements AutoCloseable {
   /**
    * Fences earlier owners, loads, replays, flushes and publishes. If it fails the region has taken
    * no write, and the next try needs a higher epoch. This host must not hold the region already.
+   * One that does not fit into the {@link #capacity} is refused.
    */
   public DurableRegion open(RegionSpec spec) throws IOException {
     if (regions.stream().anyMatch(held -> held.spec().id() == spec.id())) {
       throw new IllegalStateException(spec.info() + " is open already");
     }
+    resources.budget().admit(spec.footprint());
+    AtomicBoolean admitted = new AtomicBoolean(true);
+    Runnable leave =
+        () -> {
+          if (admitted.getAndSet(false)) {
+            resources.budget().release(spec.footprint());
+          }
+        };
+    try {
+      return openAdmitted(spec, leave);
+    } catch (IOException | RuntimeException e) {
+      leave.run();
+      throw e;
+    }
+  }
+
+  /** What all open regions together may take. */
+  public Footprint capacity() {
+    return resources.budget().capacity();
+  }
+
+  private DurableRegion openAdmitted(RegionSpec spec, Runnable leave) throws IOException {
     practised.set(true);
     Publisher publisher = checkpoints.claim(spec.id(), spec.epoch(), cache);
     RegionStore store;
@@ -173,8 +202,12 @@ public final class RegionHost implements AutoCloseable {
     DurableRegion region = null;
     try {
       store.beginEpoch(spec.epoch());
-      region =
-          new DurableRegion(spec, store, log, publisher, servicesFor(spec), space, regions::remove);
+      Consumer<DurableRegion> onClosed =
+          closed -> {
+            regions.remove(closed);
+            leave.run();
+          };
+      region = new DurableRegion(spec, store, log, publisher, servicesFor(spec), space, onClosed);
       region.begin();
       regions.add(region);
       if (abandoned.get()) {
@@ -287,26 +320,8 @@ public final class RegionHost implements AutoCloseable {
     }
   }
 
-  /** Open regions cost memory of their own, which comes out of the block cache's share. */
-  private void chargeOverhead() throws IOException {
-    long bytes = 0;
-    for (DurableRegion region : regions) {
-      int families = region.spec().schema().table().families().size();
-      bytes += StoreResources.overheadBytes(families, region.checkpoint().files().size());
-    }
-    boolean fits = resources.makeRoomFor(bytes);
-    if (overheadFits && !fits) {
-      LOG.warn(
-          "{} open regions need {} MiB, more than the block cache can give up, so the server will"
-              + " exceed its memory budget. Raise basalt.memory, or add servers.",
-          regions.size(),
-          bytes >> 20);
-    }
-    overheadFits = fits;
-  }
-
   private void tidy() throws IOException {
-    chargeOverhead();
+    resources.makeRoomForStores();
     deadLogs.evict(DEAD_LOG_IDLE);
     regions.forEach(region -> cache.touch(region.checkpoint()));
     cache.evict(CACHED_FILE_IDLE, REPLACED_FILE_IDLE);

@@ -1,6 +1,7 @@
 package io.basaltdb.regionserver.durable;
 
 import io.basaltdb.proto.RegionInfo;
+import io.basaltdb.store.Footprint;
 import io.basaltdb.store.StoreSchema;
 import java.util.List;
 
@@ -19,5 +20,9 @@ public record RegionSpec(
 
   public long id() {
     return info.regionId();
+  }
+
+  Footprint footprint() {
+    return Footprint.ofRegion(schema.table().families().size());
   }
 }

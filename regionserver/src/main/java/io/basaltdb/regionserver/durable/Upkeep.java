@@ -42,6 +42,8 @@ final class Upkeep {
   private final ExecutorService publishes = Pools.upTo(4, "checkpoint");
   private final ExecutorService sweeps = Pools.upTo(1, "sweep");
   private final ExecutorService chores = Pools.upTo(1, "chore");
+  private final ExecutorService joins = Pools.upTo(1, "join-files");
+  private final AtomicBoolean joinsQueued = new AtomicBoolean();
   private final AtomicBoolean choresQueued = new AtomicBoolean();
   private final Task tidy;
   private volatile long warnedNanos = System.nanoTime() - WARNING_INTERVAL.toNanos();
@@ -72,7 +74,7 @@ final class Upkeep {
   }
 
   List<ExecutorService> pools() {
-    return List.of(timer, flushes, publishes, sweeps, chores);
+    return List.of(timer, flushes, publishes, sweeps, chores, joins);
   }
 
   void requestSweep(DurableRegion region) {
@@ -129,6 +131,7 @@ final class Upkeep {
 
   private void planSlowWork() {
     regions.forEach(region -> attempt(region, "look after", () -> planSlowWork(region)));
+    queue(joins, joinsQueued, null, "join small files", this::tendFiles);
     queue(
         chores,
         choresQueued,
@@ -140,6 +143,12 @@ final class Upkeep {
           log.trim();
           tidy.run();
         });
+  }
+
+  private void tendFiles() {
+    for (DurableRegion region : regions) {
+      attempt(region, "join the small files of", () -> region.region().store().tendFiles());
+    }
   }
 
   private void queuePublish(DurableRegion region) {
