@@ -4,6 +4,8 @@ import io.basaltdb.master.catalog.Catalog;
 import io.basaltdb.master.catalog.CatalogEdit;
 import io.basaltdb.master.catalog.CatalogKeeper;
 import io.basaltdb.master.catalog.CatalogStore;
+import io.basaltdb.master.plan.Capacity;
+import io.basaltdb.master.plan.ClusterView;
 import io.basaltdb.master.plan.Command;
 import io.basaltdb.master.plan.Reconciler;
 import io.basaltdb.master.servers.Dispatcher;
@@ -38,10 +40,11 @@ final class MasterLoop implements CatalogKeeper {
 
   private record Request<T>(Change<T> change, CompletableFuture<T> outcome) {
     /** Returns what to do once the edit is stored. */
-    Runnable applyTo(CatalogEdit edit) {
+    Runnable applyTo(CatalogEdit edit, ClusterView cluster) {
       CatalogEdit attempt = new CatalogEdit(edit.catalog(), edit.nowMillis());
       try {
         T result = change.apply(attempt);
+        Capacity.check(edit.catalog(), attempt, cluster);
         edit.absorb(attempt);
         return () -> outcome.complete(result);
       } catch (CallException | RuntimeException e) {
@@ -137,8 +140,10 @@ final class MasterLoop implements CatalogKeeper {
     try {
       CatalogEdit edit = new CatalogEdit(catalog, System.currentTimeMillis());
       dispatcher.collect(edit);
-      List<Runnable> replies = taken.stream().map(request -> request.applyTo(edit)).toList();
-      List<Command> commands = Reconciler.plan(edit, servers.view());
+      ClusterView cluster = servers.view();
+      List<Runnable> replies =
+          taken.stream().map(request -> request.applyTo(edit, cluster)).toList();
+      List<Command> commands = Reconciler.plan(edit, cluster);
       store.write(edit);
       announce.accept(edit.catalog());
       // No server may act on a catalog that readers cannot see yet.

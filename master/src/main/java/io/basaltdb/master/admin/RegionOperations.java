@@ -3,6 +3,7 @@ package io.basaltdb.master.admin;
 import com.google.protobuf.ByteString;
 import io.basaltdb.master.catalog.Catalog;
 import io.basaltdb.master.catalog.RegionEntry;
+import io.basaltdb.master.catalog.TableEntry;
 import io.basaltdb.master.catalog.TableOptions;
 import io.basaltdb.master.plan.ClusterView;
 import io.basaltdb.master.plan.Placement;
@@ -86,7 +87,7 @@ public final class RegionOperations {
     };
   }
 
-  /** With no destination, the region goes to the emptiest other server, if there is one. */
+  /** With no destination, the region goes to the emptiest other server that has room. */
   public static Operation move(
       RegionSpecifier target, Optional<ServerName> destination, ClusterView cluster) {
     return edit -> {
@@ -97,10 +98,19 @@ public final class RegionOperations {
             "Region %s cannot move to %s, which is not a running region server"
                 .formatted(region.info(), destination.get()));
       }
-      destination
-          .or(() -> new Placement(edit.catalog(), cluster).elsewhere(region))
-          .filter(server -> !server.equals(region.owner()))
-          .ifPresent(server -> edit.put(region.movingTo(server)));
+      TableEntry table = edit.catalog().table(region.info().table());
+      Placement placement = new Placement(edit.catalog(), cluster);
+      Optional<ServerName> to =
+          destination
+              .or(() -> placement.elsewhere(table, region))
+              .filter(server -> !server.equals(region.owner()));
+      if (to.isPresent() && !placement.hasRoom(to.get(), table)) {
+        throw new CallException(
+            ErrorKind.DO_NOT_RETRY,
+            "Region %s cannot move to %s, which has no room for it"
+                .formatted(region.info(), to.get()));
+      }
+      to.ifPresent(server -> edit.put(region.movingTo(server)));
       return onRegions("move", region.info(), region.info());
     };
   }

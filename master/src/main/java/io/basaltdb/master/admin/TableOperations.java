@@ -95,6 +95,10 @@ public final class TableOperations {
   public static Operation disable(TableName name) {
     return edit -> {
       edit.put(enabled(edit.catalog(), name).withState(State.DISABLING));
+      // They recover in the room that the table's other regions give back.
+      edit.catalog().regionsOf(name).stream()
+          .filter(RegionEntry::lacksRoom)
+          .forEach(region -> edit.put(region.withoutFailure()));
       return Operation.onTable("disable", name);
     };
   }

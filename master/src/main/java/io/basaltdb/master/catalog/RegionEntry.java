@@ -109,6 +109,9 @@ public record RegionEntry(RegionInfo info, @Nullable ServerName server, RegionSt
     if (!splitting()) {
       next.clearGoal();
     }
+    if (lacksRoom()) {
+      next.clearFailure();
+    }
     return new RegionEntry(info, newOwner, next.build());
   }
 
@@ -133,6 +136,21 @@ public record RegionEntry(RegionInfo info, @Nullable ServerName server, RegionSt
             .setMessage(message)
             .setRetryMillis(nowMillis + pauseMillis);
     return closed().with(next -> next.clearGoal().setFailure(failure));
+  }
+
+  /** No server has room for it. Unlike a failed open, that sets no pause before the next try. */
+  public RegionEntry lackingRoom(String message) {
+    OpenFailure.Builder failure =
+        OpenFailure.newBuilder().setAttempts(0).setMessage(message).setRetryMillis(0);
+    return with(next -> next.clearGoal().setFailure(failure));
+  }
+
+  public boolean lacksRoom() {
+    return status.hasFailure() && status.getFailure().getAttempts() == 0;
+  }
+
+  public RegionEntry withoutFailure() {
+    return with(RegionStatus.Builder::clearFailure);
   }
 
   public RegionEntry closed() {

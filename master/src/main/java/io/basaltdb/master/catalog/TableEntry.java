@@ -6,6 +6,7 @@ import io.basaltdb.proto.FamilySchema;
 import io.basaltdb.proto.TableName;
 import io.basaltdb.proto.TableSchema;
 import io.basaltdb.proto.wire.CommonWire.TableState.State;
+import io.basaltdb.store.Footprint;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -33,6 +34,11 @@ public record TableEntry(
   /** Whether its regions should be open. */
   public boolean online() {
     return state == State.ENABLED || state == State.ENABLING;
+  }
+
+  /** What each of its open regions takes of a server. */
+  public Footprint regionFootprint() {
+    return Footprint.ofRegion(familyIds.size());
   }
 
   public boolean changingState() {

@@ -42,7 +42,7 @@ public final class Balancer {
   /** The least by which the gap between two servers must exceed the weight moved across it. */
   private static final double MARGIN = 0.5;
 
-  private record Weighed(RegionEntry region, double weight) {}
+  private record Weighed(TableEntry table, RegionEntry region, double weight) {}
 
   private static final class Holdings {
     private final ServerName server;
@@ -74,6 +74,7 @@ public final class Balancer {
     byWeight.addAll(weigh(catalog, cluster));
     double slack = SLOP * byWeight.stream().mapToDouble(h -> h.weight).average().orElse(0);
     List<Move> moves = new ArrayList<>();
+    Room room = new Room(catalog, cluster);
     while (byWeight.size() > 1 && moves.size() < MAX_MOVES) {
       Holdings heavy = byWeight.last();
       Holdings light = byWeight.first();
@@ -84,6 +85,10 @@ public final class Balancer {
       Optional<Weighed> choice = choose(heavy, light);
       if (choice.isPresent()) {
         byWeight.remove(light);
+        if (!room.take(light.server, choice.get().table())) {
+          byWeight.add(heavy);
+          continue;
+        }
         heavy.movable.remove(choice.get());
         heavy.add(choice.get(), -1);
         light.add(choice.get(), 1);
@@ -147,6 +152,7 @@ public final class Balancer {
           RegionUsage usage = cluster.usage(region);
           Weighed item =
               new Weighed(
+                  table,
                   region,
                   1 + usage.sizeBytes() / averageBytes + usage.callsPerSecond() / averageCalls);
           home.add(item, 1);

@@ -59,7 +59,8 @@ public final class Completions {
   }
 
   private static boolean failing(RegionEntry region) {
-    return region.status().getFailure().getAttempts() >= ATTEMPTS_BEFORE_FAILING;
+    return region.lacksRoom()
+        || region.status().getFailure().getAttempts() >= ATTEMPTS_BEFORE_FAILING;
   }
 
   private static void finishIfDone(CatalogEdit edit, Procedure procedure) {

@@ -2,6 +2,7 @@ package io.basaltdb.master.plan;
 
 import io.basaltdb.master.catalog.Catalog;
 import io.basaltdb.master.catalog.RegionEntry;
+import io.basaltdb.master.catalog.TableEntry;
 import io.basaltdb.master.wire.CatalogWire.Phase;
 import io.basaltdb.proto.ServerName;
 import io.basaltdb.proto.TableName;
@@ -34,11 +35,12 @@ public final class Placement {
 
   private final Catalog catalog;
   private final ClusterView cluster;
+  private final Room room;
   private final List<ServerName> accepting;
   private final Map<String, ServerName> acceptingByAddress = new HashMap<>();
   private final Map<ServerName, Tally> tallies = new HashMap<>();
 
-  /** The accepting servers, ranked for {@link #rankedTable}. */
+  /** The accepting servers, ranked for {@link #rankedTable}, less those found to be full. */
   private final TreeSet<Tally> ranking =
       new TreeSet<>(
           Comparator.<Tally>comparingInt(tally -> tally.regionsOfTable)
@@ -52,6 +54,7 @@ public final class Placement {
   public Placement(Catalog catalog, ClusterView cluster) {
     this.catalog = catalog;
     this.cluster = cluster;
+    this.room = new Room(catalog, cluster);
     this.accepting = cluster.accepting();
     accepting.forEach(server -> acceptingByAddress.put(server.address(), server));
   }
@@ -60,16 +63,32 @@ public final class Placement {
     return cluster.settled() && !accepting.isEmpty();
   }
 
-  /** Prefers a server that has the region's files: its destination, last home or standby. */
-  Optional<ServerName> forOpening(RegionEntry region) {
+  /**
+   * Takes room for the region, if there is any. It prefers a server that has the region's files:
+   * its destination, last home or standby.
+   */
+  Optional<ServerName> forOpening(TableEntry table, RegionEntry region) {
+    Optional<ServerName> chosen = choose(table, region);
+    if (chosen.isPresent() && !Reconciler.wanted(table, region)) {
+      room.noteFreeing();
+    }
+    return chosen;
+  }
+
+  private Optional<ServerName> choose(TableEntry table, RegionEntry region) {
     ServerName last = region.server();
-    if (last != null && !region.status().hasFailure()) {
+    boolean failed = region.status().hasFailure() && !region.lacksRoom();
+    if (last != null && !failed) {
       Optional<ServerName> warm =
           region
               .destination()
               .filter(server -> cluster.alive(server) && !cluster.status(server).draining())
-              .or(() -> Optional.ofNullable(acceptingByAddress.get(last.address())))
-              .or(() -> cluster.standbys() ? standbyOf(region) : Optional.empty());
+              .filter(server -> room.take(server, table))
+              .or(
+                  () ->
+                      Optional.ofNullable(acceptingByAddress.get(last.address()))
+                          .filter(server -> room.take(server, table)))
+              .or(() -> standbyOf(region).filter(server -> room.take(server, table)));
       if (warm.isPresent()) {
         return warm;
       }
@@ -77,30 +96,56 @@ public final class Placement {
     if (!canPlace()) {
       return Optional.empty();
     }
-    return Optional.of(
-        region.status().hasFailure()
-            ? accepting.get((accepting.indexOf(region.owner()) + 1) % accepting.size())
-            : emptiest(region));
+    return failed ? after(region.owner(), table) : emptiest(table);
   }
 
-  /** Where a move with no stated destination goes; empty if the owner is the only server. */
-  public Optional<ServerName> elsewhere(RegionEntry region) {
-    rank(region.info().table());
+  /** Why a region that found no server will not get one soon; empty if it may. */
+  Optional<String> lackOfRoom(TableEntry table) {
+    if (!canPlace() || room.freeing()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        "No region server has room for it. Disable or drop a table, add servers, or raise %s."
+            .formatted(room.free(accepting.get(0)).limitFor(table.regionFootprint())));
+  }
+
+  public boolean hasRoom(ServerName server, TableEntry table) {
+    return room.has(server, table);
+  }
+
+  /** Where a move with no stated destination goes; empty if no other server has room. */
+  public Optional<ServerName> elsewhere(TableEntry table, RegionEntry region) {
+    rank(table.name());
     return ranking.stream()
         .map(tally -> tally.server)
-        .filter(server -> !server.equals(region.server()))
+        .filter(server -> !server.equals(region.server()) && room.has(server, table))
         .findFirst();
   }
 
-  /** The server with the fewest regions of this table, and then of all. Needs {@link #canPlace}. */
-  ServerName emptiest(RegionEntry region) {
-    rank(region.info().table());
-    Tally tally = ranking.first();
-    ranking.remove(tally);
-    tally.regions++;
-    tally.regionsOfTable++;
-    ranking.add(tally);
-    return tally.server;
+  /** Takes room on the server with the fewest regions of this table, and then of all. */
+  Optional<ServerName> emptiest(TableEntry table) {
+    rank(table.name());
+    for (Tally tally = ranking.pollFirst(); tally != null; tally = ranking.pollFirst()) {
+      if (room.take(tally.server, table)) {
+        tally.regions++;
+        tally.regionsOfTable++;
+        ranking.add(tally);
+        return Optional.of(tally.server);
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Takes room on the next server in turn that has any. */
+  private Optional<ServerName> after(ServerName last, TableEntry table) {
+    int first = accepting.indexOf(last) + 1;
+    for (int i = first; i < first + accepting.size(); i++) {
+      ServerName server = accepting.get(i % accepting.size());
+      if (room.take(server, table)) {
+        return Optional.of(server);
+      }
+    }
+    return Optional.empty();
   }
 
   /** Whether one more of the server's regions may start a change; if so, it is counted. */
@@ -110,10 +155,13 @@ public final class Placement {
   }
 
   private Optional<ServerName> standbyOf(RegionEntry region) {
+    if (!cluster.standbys() || !cluster.settled()) {
+      return Optional.empty();
+    }
     if (ring == null) {
       ring = new StandbyRing(accepting);
     }
-    return cluster.settled() ? ring.standbyOf(region.id(), region.owner()) : Optional.empty();
+    return ring.standbyOf(region.id(), region.owner());
   }
 
   private void count() {

@@ -9,6 +9,7 @@ import io.basaltdb.master.wire.CatalogWire.Phase;
 import io.basaltdb.proto.RegionInfo;
 import io.basaltdb.proto.ServerName;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
@@ -41,7 +42,7 @@ public final class Reconciler {
     Reconciler round = new Reconciler(edit, cluster);
     Catalog before = edit.catalog();
     int rowLimit = edit.changedRows().size() + MAX_CHANGED_ROWS;
-    for (TableEntry table : before.tables().values()) {
+    for (TableEntry table : smallestFirst(before)) {
       for (RegionEntry region : before.regionsOf(table.name())) {
         if (edit.changedRows().size() >= rowLimit) {
           Command.dueFor(table, region).ifPresent(round.commands::add);
@@ -55,6 +56,16 @@ public final class Reconciler {
     }
     Completions.record(edit);
     return round.commands;
+  }
+
+  /** Where there is no room for all, one huge table must not keep out the small ones. */
+  private static List<TableEntry> smallestFirst(Catalog catalog) {
+    record Sized(TableEntry table, long handles) {}
+    return catalog.tables().values().stream()
+        .map(t -> new Sized(t, t.regionFootprint().handles() * catalog.regionsOf(t.name()).size()))
+        .sorted(Comparator.comparingLong(Sized::handles))
+        .map(Sized::table)
+        .toList();
   }
 
   /** Whether the region should be serving. */
@@ -104,8 +115,13 @@ public final class Reconciler {
       return region;
     }
     return placement
-        .forOpening(region)
+        .forOpening(table, region)
         .map(server -> region.opening(server, edit.nextEpoch(), table.schemaVersion()))
+        .or(
+            () ->
+                region.lacksRoom()
+                    ? Optional.empty()
+                    : placement.lackOfRoom(table).map(region::lackingRoom))
         .orElse(region);
   }
 
@@ -125,10 +141,10 @@ public final class Reconciler {
       }
       return region.merging() && !allPrepared(region) ? region : region.inPhase(Phase.CLOSING);
     }
-    return region.phase() == Phase.OPEN ? startChange(region, mustClose) : region;
+    return region.phase() == Phase.OPEN ? startChange(table, region, mustClose) : region;
   }
 
-  private RegionEntry startChange(RegionEntry region, boolean mustClose) {
+  private RegionEntry startChange(TableEntry table, RegionEntry region, boolean mustClose) {
     ServerName owner = region.owner();
     // Members of a merge wait for each other, so none of them may wait for a turn.
     if (region.merging()) {
@@ -136,7 +152,10 @@ public final class Reconciler {
     }
     if (!region.status().hasGoal() && cluster.status(owner).draining()) {
       return placement.canPlace() && placement.takeTurn(owner)
-          ? region.movingTo(placement.emptiest(region)).inPhase(Phase.PREPARING)
+          ? placement
+              .emptiest(table)
+              .map(to -> region.movingTo(to).inPhase(Phase.PREPARING))
+              .orElse(region)
           : region;
     }
     return mustClose && placement.takeTurn(owner) ? region.inPhase(Phase.PREPARING) : region;

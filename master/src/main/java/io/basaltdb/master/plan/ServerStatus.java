@@ -2,6 +2,7 @@ package io.basaltdb.master.plan;
 
 import io.basaltdb.server.wire.ClusterWire.RegionReport;
 import io.basaltdb.server.wire.ClusterWire.ReportResponse;
+import io.basaltdb.store.Footprint;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -19,6 +20,18 @@ public record ServerStatus(
 
   public boolean draining() {
     return report.getDraining();
+  }
+
+  /** Whether it has ever reported to this master. */
+  boolean heard() {
+    return answering || reportMillis > 0;
+  }
+
+  /** What its regions may take. Where that is unknown, it is left to the server to refuse. */
+  Footprint capacity() {
+    return report.hasRegionHandles()
+        ? new Footprint(report.getRegionHandles(), report.getRegionMemoryBytes())
+        : Footprint.UNLIMITED;
   }
 
   public boolean acceptsRegions() {

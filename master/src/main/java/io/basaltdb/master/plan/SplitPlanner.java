@@ -10,7 +10,7 @@ import java.util.Collection;
 import java.util.List;
 
 /**
- * Finds the regions that have grown too large or too busy.
+ * Finds the regions that have grown too large or too busy, as far as there is room for more.
  *
  * @param maxRegionBytes the size limit of a table that sets none
  * @param earlySplitBytes the limit while a table has fewer regions than there are servers
@@ -39,6 +39,7 @@ public record SplitPlanner(long maxRegionBytes, long earlySplitBytes, double bus
             .sum();
     // A region below one server's share can be balanced whole. A lone server has none above it.
     double hotCalls = Math.max(busyCallsPerSecond, 1.1 * allCalls / servers);
+    Placement placement = new Placement(catalog, cluster);
     for (TableEntry table : catalog.tables().values()) {
       TableOptions options = new TableOptions(table.schema());
       if (table.state() != State.ENABLED || !options.splitsByItself()) {
@@ -54,12 +55,13 @@ public record SplitPlanner(long maxRegionBytes, long earlySplitBytes, double bus
       for (RegionEntry region : regions) {
         if (region.steady()) {
           RegionUsage usage = cluster.usage(region);
-          if (usage.report().getFileBytes() > limitBytes) {
-            splits.add(new Split(region, false));
-          } else if (byLoad
-              && usage.callsPerSecond() > hotCalls
-              && usage.watchedMillis() >= MIN_BUSY_MILLIS) {
-            splits.add(new Split(region, true));
+          boolean large = usage.report().getFileBytes() > limitBytes;
+          boolean busy =
+              byLoad
+                  && usage.callsPerSecond() > hotCalls
+                  && usage.watchedMillis() >= MIN_BUSY_MILLIS;
+          if ((large || busy) && placement.emptiest(table).isPresent()) {
+            splits.add(new Split(region, !large));
           }
         }
       }
