@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -175,17 +176,18 @@ public final class AsyncTable {
   private <T> CompletableFuture<T> mutate(
       Mutation mutation, ClientWire.@Nullable Condition condition, RpcConnection.Decoder<T> reply) {
     mutation.check(cluster.settings.maxCellBytes());
-    ClientWire.MutationProto wire =
-        mutation.toWire(mutation.accumulates() ? cluster.newNonce() : 0);
+    ClientWire.MutationProto first = mutation.toWire(cluster.newNonce());
+    AtomicBoolean sent = new AtomicBoolean();
     return call(
         mutation.getRow(),
         "Mutate",
         region -> {
-          var request = ClientWire.MutateRequest.newBuilder().setRegion(region).setMutation(wire);
-          if (condition != null) {
-            request.setCondition(condition);
-          }
-          return (wire.hasNonce() ? request.setNonceGroup(cluster.nonceGroup) : request).build();
+          var request =
+              ClientWire.MutateRequest.newBuilder()
+                  .setRegion(region)
+                  .setMutation(sent.getAndSet(true) ? Mutation.resent(first) : first)
+                  .setNonceGroup(cluster.nonceGroup);
+          return (condition == null ? request : request.setCondition(condition)).build();
         },
         List.of(mutation.cells()),
         reply);

@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
 final class BatchAction {
   final byte[] row;
   final int index;
-  final List<ClientWire.Action> parts;
   final List<ByteBuffer> cells;
   final ClientWire.@Nullable Condition condition;
 
@@ -19,6 +18,9 @@ final class BatchAction {
 
   /** Of the last attempt: a Result, a CheckAndMutateResult or a Throwable. */
   @Nullable Object outcome;
+
+  private final List<ClientWire.Action> parts;
+  private boolean sent;
 
   BatchAction(Row action, int index, Cluster cluster) {
     row = action.getRow();
@@ -44,10 +46,21 @@ final class BatchAction {
       parts.add(
           ClientWire.Action.newBuilder()
               .setIndex(atomic ? parts.size() : index)
-              .setMutation(mutation.toWire(mutation.accumulates() ? cluster.newNonce() : 0))
+              .setMutation(mutation.toWire(cluster.newNonce()))
               .build());
       cells.add(mutation.cells());
     }
+  }
+
+  /** Adds it to the request of one attempt. */
+  void addTo(ClientWire.RegionAction.Builder request) {
+    for (ClientWire.Action part : parts) {
+      request.addAction(
+          sent && part.hasMutation()
+              ? part.toBuilder().setMutation(Mutation.resent(part.getMutation())).build()
+              : part);
+    }
+    sent = true;
   }
 
   long cellBytes() {

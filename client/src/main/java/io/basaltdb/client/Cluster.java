@@ -35,7 +35,7 @@ final class Cluster {
   final Retries retries;
   final KnownServer metaServer;
 
-  /** With a nonce, names one Increment, Append or procedure however often it is sent. */
+  /** With a nonce, names one write or procedure however often it is sent. */
   final long nonceGroup = UUID.randomUUID().getLeastSignificantBits();
 
   private final AtomicLong nonces = new AtomicLong();
@@ -62,6 +62,7 @@ final class Cluster {
     return failedFuture(new DoNotRetryIOException("The connection is closed"));
   }
 
+  /** They are consecutive, which lets a region remember a write in two bytes. */
   long newNonce() {
     return nonces.incrementAndGet();
   }

@@ -50,7 +50,7 @@ final class MultiCall {
       var regionAction =
           ClientWire.RegionAction.newBuilder().setRegion(group.location.region().specifier);
       for (BatchAction action : group.actions) {
-        action.parts.forEach(regionAction::addAction);
+        action.addTo(regionAction);
         action.cells.forEach(cells::add);
         action.outcome = null;
         if (action.atomic) {

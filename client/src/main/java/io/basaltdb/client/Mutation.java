@@ -1,7 +1,9 @@
 package io.basaltdb.client;
 
+import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
 import io.basaltdb.proto.wire.ClientWire.MutationProto;
+import io.basaltdb.proto.wire.CommonWire.NameBytesPair;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -16,6 +18,11 @@ public abstract sealed class Mutation extends Operation implements Row
     permits Put, Delete, Increment, Append {
   private static final String TTL = "_ttl";
   static final String RETURN_RESULTS = "_rr_";
+  private static final NameBytesPair RESENT =
+      NameBytesPair.newBuilder()
+          .setName("_resent")
+          .setValue(ByteString.copyFrom(new byte[] {1}))
+          .build();
 
   private final byte[] row;
   private long timestamp;
@@ -180,11 +187,6 @@ public abstract sealed class Mutation extends Operation implements Row
     }
   }
 
-  /** Whether applying it twice differs from applying it once, so that it needs a nonce. */
-  final boolean accumulates() {
-    return this instanceof Increment || this instanceof Append;
-  }
-
   final ByteBuffer cells() {
     return ByteBuffer.wrap(block, 0, blockBytes);
   }
@@ -205,10 +207,18 @@ public abstract sealed class Mutation extends Operation implements Row
     if (!getAttributesMap().isEmpty()) {
       wire.addAllAttribute(attributesToWire());
     }
-    if (accumulates()) {
-      wire.setNonce(nonce).setTimeRange(timeRange.toWire());
+    if (nonce != 0) {
+      wire.setNonce(nonce);
+    }
+    if (this instanceof Increment || this instanceof Append) {
+      wire.setTimeRange(timeRange.toWire());
     }
     return wire.build();
+  }
+
+  /** Tells Basalt to look for an earlier try of this nonce. HBase passes over the attribute. */
+  static MutationProto resent(MutationProto wire) {
+    return wire.toBuilder().addAttribute(RESENT).build();
   }
 
   static Mutation fromWire(MutationProto wire, byte[] cells) throws IOException {

@@ -27,7 +27,7 @@ public final class LogRecords implements Target {
     second.add(put, 6, 2);
 
     Edit edit = new Edit(2);
-    edit.remember(new Nonce(1, 2), List.of(put));
+    edit.addAnswer(new Nonce(1, 2), true, List.of(put, new AppendedCell(put)));
     ByteSink record = new ByteSink(0);
     edit.encode(record);
     byte[] runs = new ByteSink(0).put(first.finish()).put(second.finish()).toArray();
@@ -43,7 +43,7 @@ public final class LogRecords implements Target {
       return false;
     }
     try {
-      Nonces.decode(edit.nonceResults(), TEXT);
+      edit.notes().forEach(note -> Outcomes.decode(note.value, TEXT));
       for (Edit.Append append : edit.appends()) {
         Head head = new Head(append.run);
         head.familyMarkers();

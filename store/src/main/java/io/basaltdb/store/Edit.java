@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One atomic change to a store, which is also one log record. It holds resolved cells only, so
@@ -14,8 +13,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Edit {
   private static final int VERSION = 1;
+  private static final int VERSION_WITH_NOTES = 2;
   private static final int ENDS_MARKERS = 1;
+
+  /** Only read: release 0.1 wrote an edit's one answer so. */
   private static final int HAS_NONCE = 2;
+
+  private static final int HAS_NOTES = 4;
   private static final int HUGE_VALUE_BYTES = 256 << 10;
 
   /** A run to append to a row's head. */
@@ -34,8 +38,7 @@ public final class Edit {
   private final long moment;
   private final boolean endsMarkers;
   private final List<Append> appends = new ArrayList<>(1);
-  private @Nullable Nonce nonce;
-  private byte[] nonceResults = CellView.NO_BYTES;
+  private List<Note> notes = List.of();
   private long sizeBytes;
 
   /** An edit that so far only moves the store's time on. */
@@ -74,26 +77,27 @@ public final class Edit {
     return false;
   }
 
-  /** Has the store remember that this nonce was used, and what its caller was answered. */
-  public void remember(Nonce usedNonce, List<CellView> results) {
-    nonce = usedNonce;
-    nonceResults = Nonces.encode(results);
-    sizeBytes += nonceResults.length;
+  /** Whether it has no cells, like the edit that only notes that a condition failed. */
+  public boolean changesNothing() {
+    return appends.isEmpty();
   }
 
-  /** The results that were remembered, if this edit carries the nonce. */
-  public @Nullable List<CellView> resultsFor(Nonce wanted, byte[] row) {
-    return wanted.equals(nonce) ? Nonces.decode(nonceResults, row) : null;
+  /** Has the store remember what the Increment or Append with this nonce was answered. */
+  public void addAnswer(Nonce nonce, boolean processed, List<CellView> results) {
+    add(new Note(Note.ANSWER, nonce.group(), nonce.value(), Outcomes.encode(processed, results)));
   }
 
   /** Replaces the sink's contents with the log record. */
   public void encode(ByteSink out) {
     out.clear();
-    out.putByte(VERSION)
-        .putByte((endsMarkers ? ENDS_MARKERS : 0) | (nonce == null ? 0 : HAS_NONCE));
+    out.putByte(notes.isEmpty() ? VERSION : VERSION_WITH_NOTES)
+        .putByte((endsMarkers ? ENDS_MARKERS : 0) | (notes.isEmpty() ? 0 : HAS_NOTES));
     out.putLong(moment);
-    if (nonce != null) {
-      out.putLong(nonce.group()).putLong(nonce.value()).putSized(nonceResults);
+    if (!notes.isEmpty()) {
+      out.putVarint(notes.size());
+      for (int i = 0; i < notes.size(); i++) {
+        notes.get(i).write(out);
+      }
     }
     for (int i = 0; i < appends.size(); i++) {
       Append append = appends.get(i);
@@ -111,15 +115,17 @@ public final class Edit {
 
   private static Edit read(ByteSource in) throws IOException {
     int version = in.getByte();
-    if (version != VERSION) {
+    if (version != VERSION && version != VERSION_WITH_NOTES) {
       throw new IOException(
           "A log record has format " + version + ", which needs a newer release of Basalt");
     }
     int flags = in.getByte();
     Edit edit = new Edit(in.getLong(), (flags & ENDS_MARKERS) != 0);
     if ((flags & HAS_NONCE) != 0) {
-      edit.nonce = new Nonce(in.getLong(), in.getLong());
-      edit.nonceResults = in.getSized();
+      edit.add(new Note(Note.ANSWER, in.getLong(), in.getLong(), in.getSized()));
+    }
+    for (int count = (flags & HAS_NOTES) == 0 ? 0 : in.getVarint(); count > 0; count--) {
+      edit.add(Note.read(in));
     }
     while (in.hasMore()) {
       edit.add(new Append(in.getVarint(), in.getSized(), in.getSized()));
@@ -154,12 +160,16 @@ public final class Edit {
     return appends;
   }
 
-  @Nullable Nonce nonce() {
-    return nonce;
+  List<Note> notes() {
+    return notes;
   }
 
-  byte[] nonceResults() {
-    return nonceResults;
+  void add(Note note) {
+    if (notes.isEmpty()) {
+      notes = new ArrayList<>(1);
+    }
+    notes.add(note);
+    sizeBytes += Note.NAME_BYTES + note.value.length;
   }
 
   private void add(Append append) {

@@ -61,14 +61,11 @@ final class EditApplier {
       for (Edit.Append append : edit.appends()) {
         writtenBytes += append(batch, append);
       }
-      Nonce nonce = edit.nonce();
-      if (nonce != null) {
-        nonces.add(batch, moment, nonce, edit.nonceResults());
-      }
       if (edit.endsMarkers()) {
         eras = endMarkers(eras, moment);
       }
     }
+    nonces.add(batch, edits);
     return new Timeline(position, moment, writtenBytes, eras);
   }
 

@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import org.jspecify.annotations.Nullable;
 import org.rocksdb.LiveFileMetaData;
 import org.rocksdb.RocksDB;
 
@@ -40,7 +39,7 @@ public final class RegionStore implements RowSource, AutoCloseable {
     this.database = database;
     writer = new StoreWriter(database);
     nonces = new Nonces(database);
-    nonces.survey(writer, Nonces.FIRST_KEY);
+    nonces.survey(writer, 0);
     folds = new FoldQueue(database, writer, new Folder(database, writer));
     sweeper = new Sweeper(database, writer, folds, nonces);
     applier = new EditApplier(database, writer, nonces, folds, sweeper);
@@ -102,6 +101,7 @@ public final class RegionStore implements RowSource, AutoCloseable {
   public void clip(RegionInfo bounds) throws IOException {
     if (reshaper.clip(bounds)) {
       sweeper.noteSharedFiles();
+      nonces.shareWithSibling(writer, bookkeepingBytes(files()));
     }
   }
 
@@ -115,7 +115,7 @@ public final class RegionStore implements RowSource, AutoCloseable {
       }
     }
     other.reshaper.copyInto(database, writer);
-    nonces.survey(writer, Nonces.FIRST_KEY);
+    nonces.absorb(writer, other.nonces, other.writer);
     Timeline theirs = other.writer.timeline();
     writer.advance(
         (batch, ours) ->
@@ -200,12 +200,23 @@ public final class RegionStore implements RowSource, AutoCloseable {
     }
   }
 
-  /** What the call with this nonce was answered, if it was applied in the last half hour. */
-  public @Nullable List<CellView> resultsFor(Nonce nonce, byte[] row, ReadMode mode)
-      throws IOException {
-    try (ReadView view = new ReadView(database, writer, mode, true)) {
-      return nonces.find(view, nonce, row);
+  /** How earlier writes to the row came out, those in these edits in flight included. */
+  public Outcomes outcomes(byte[] row, List<Edit> pending, ReadMode mode) {
+    return new Outcomes(nonces, writer, row, pending, mode);
+  }
+
+  /** Has the edit remember the outcome of a numbered write that has no results. */
+  public void addReceipt(Edit edit, Nonce nonce, boolean processed, boolean resent) {
+    int flags = (processed ? 0 : Receipts.REFUSED) | (resent ? Receipts.RESENT : 0);
+    edit.add(new Note(Note.RECEIPT, nonce.group(), nonce.value(), new byte[] {(byte) flags}));
+    if (resent) {
+      nonces.markResent(edit, nonce);
     }
+  }
+
+  /** False, from memory alone, if no retry can have overtaken this write's first try. */
+  public boolean mayHaveBeenResent(Nonce nonce) {
+    return nonces.mayHaveBeenResent(nonce);
   }
 
   /** Writes the memstore of all families to files, as one. */
@@ -252,14 +263,14 @@ public final class RegionStore implements RowSource, AutoCloseable {
 
   public StoreStats stats() throws IOException {
     SweepLedger ledger = sweeper.ledger();
-    List<LiveFileMetaData> files = database.call(() -> database.rocks().getLiveFilesMetaData());
+    List<LiveFileMetaData> files = files();
     long fileBytes =
         ledger.sharesFiles()
             ? reshaper.fileBytesInBounds()
             : files.stream().filter(RegionStore::holdsRows).mapToLong(LiveFileMetaData::size).sum();
     return new StoreStats(
         memstoreBytes(),
-        fileBytes,
+        fileBytes + nonces.ownBytes(bookkeepingBytes(files)),
         (int) files.stream().filter(RegionStore::holdsRows).count(),
         sweeper.isRunning() || files.stream().anyMatch(LiveFileMetaData::beingCompacted),
         ledger.majorCompactionMillis());
@@ -317,6 +328,14 @@ public final class RegionStore implements RowSource, AutoCloseable {
           LogPosition position = new LogPosition(epoch, last.position().counter());
           return new Timeline(position, moment, last.writtenBytes(), eras);
         });
+  }
+
+  private List<LiveFileMetaData> files() throws IOException {
+    return database.call(() -> database.rocks().getLiveFilesMetaData());
+  }
+
+  private static long bookkeepingBytes(List<LiveFileMetaData> files) {
+    return files.stream().filter(file -> !holdsRows(file)).mapToLong(LiveFileMetaData::size).sum();
   }
 
   private static boolean holdsRows(LiveFileMetaData file) {

@@ -35,7 +35,7 @@ final class Reshaper {
     return below || above;
   }
 
-  /** Copies this store's rows and nonces, key by key, into a store with the same families. */
+  /** Copies this store's rows, key by key, into a store with the same families. */
   void copyInto(Database target, StoreWriter targetWriter) throws IOException {
     byte[] start = database.info().startKey().toByteArray();
     byte[] end = database.info().endKey().toByteArray();
@@ -47,9 +47,6 @@ final class Reshaper {
           copy(keys, target.families().get(family.index()).handle(), targetWriter);
         }
       }
-      KeyCursor nonces = view.keys(database.bookkeeping(), Nonces.FIRST_KEY, Nonces.LIMIT_KEY);
-      nonces.seek(Nonces.FIRST_KEY);
-      copy(nonces, target.bookkeeping(), targetWriter);
     }
   }
 

@@ -3,7 +3,8 @@ package io.basaltdb.store;
 /**
  * A store's size and state.
  *
- * @param fileBytes within the region's bounds, so a new daughter counts only its half
+ * @param fileBytes of rows and nonces, of which a new daughter counts only its half
+ * @param fileCount those that hold rows
  * @param lastMajorCompactionMillis zero if there was none
  */
 public record StoreStats(

@@ -16,8 +16,8 @@ import org.rocksdb.WriteBatch;
  * @param eras by family index
  */
 record Timeline(LogPosition position, long moment, long writtenBytes, List<List<Era>> eras) {
-  /** The version of everything in the bookkeeping, and of the key spaces. */
-  private static final int VERSION = 1;
+  /** The version of everything in the bookkeeping, and of the key spaces. 2 only adds to 1. */
+  private static final int VERSION = 2;
 
   private static final byte[] PROGRESS_KEY = {'p'};
   private static final byte ERAS_PREFIX = 'e';
@@ -66,7 +66,7 @@ record Timeline(LogPosition position, long moment, long writtenBytes, List<List<
   private static ByteSource open(byte[] progress, Database database) throws IOException {
     ByteSource in = new ByteSource(progress);
     int version = in.getByte();
-    if (version != VERSION) {
+    if (version < 1 || version > VERSION) {
       throw new IOException(
           "Region %s is stored in format %d, which needs a newer release of Basalt"
               .formatted(database.info(), version));

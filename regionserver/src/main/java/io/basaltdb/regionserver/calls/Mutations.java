@@ -37,16 +37,19 @@ import org.jspecify.annotations.Nullable;
 final class Mutations {
   private static final String TTL_ATTRIBUTE = "_ttl";
   private static final String RETURN_RESULTS_ATTRIBUTE = "_rr_";
+  private static final String RESENT_ATTRIBUTE = "_resent";
   private static final String BINARY_COMPARATOR = "org.apache.hadoop.hbase.filter.BinaryComparator";
 
   private final CellBlockReader block;
   private final long nonceGroup;
   private final long deadlineNanos;
+  private final WriteCaller caller;
 
   Mutations(RpcCall call, long nonceGroup) throws CallException {
     this.block = call.requestCells();
     this.nonceGroup = nonceGroup;
     this.deadlineNanos = call.deadlineNanos();
+    this.caller = new WriteCaller(call);
   }
 
   static boolean readsItsRow(MutationProto wire) {
@@ -70,13 +73,14 @@ final class Mutations {
         }
         throw refused;
       }
-      if (nonce == 0 && readsItsRow(wire)) {
+      if (nonce == 0) {
         nonce = wire.getNonce();
       }
     }
-    RowWrite write = new RowWrite(mutations).deadlineNanos(deadlineNanos);
+    RowWrite write = new RowWrite(mutations).caller(caller);
     if (nonce != 0) {
       write.nonce(nonceGroup, nonce);
+      write.resent(Attributes.flag(wires.get(0).getAttributeList(), RESENT_ATTRIBUTE, false));
     }
     return condition == null ? write : write.condition(decode(condition));
   }

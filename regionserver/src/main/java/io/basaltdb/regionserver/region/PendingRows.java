@@ -16,6 +16,11 @@ import org.jspecify.annotations.Nullable;
 final class PendingRows {
   private static final int SLOTS = 512;
 
+  /** Each write that reads through them pays for them all, so beyond these it waits instead. */
+  private static final int MOST_WRITES = 128;
+
+  private static final int MOST_BYTES = 64 << 10;
+
   private final @Nullable StagedWrite[] latest = new StagedWrite[SLOTS];
 
   /** Call it before the write can be applied. */
@@ -25,13 +30,22 @@ final class PendingRows {
     latest[slot] = write;
   }
 
-  /** Oldest first. Whatever is missing from the list is in the store by the time it is returned. */
-  List<Edit> of(byte[] row) {
+  /**
+   * Oldest first, or null if they are too many to read through. Whatever is missing from the list
+   * is in the store by the time it is returned.
+   */
+  @Nullable List<Edit> of(byte[] row) {
     List<Edit> edits = new ArrayList<>(0);
+    int passed = 0;
+    long bytes = 0;
     for (StagedWrite write = latest[slot(row)]; write != null; write = write.earlierInSlot) {
       Edit edit = write.edit;
-      if (edit != null && edit.changes(row)) {
+      if (edit != null && (edit.changes(row) || edit.changesNothing())) {
         edits.add(edit);
+        bytes += edit.sizeBytes();
+      }
+      if (++passed > MOST_WRITES || bytes > MOST_BYTES) {
+        return null;
       }
     }
     Collections.reverse(edits);

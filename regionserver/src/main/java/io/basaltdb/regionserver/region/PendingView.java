@@ -6,6 +6,8 @@ import io.basaltdb.proto.TableSchema;
 import io.basaltdb.store.CellCursor;
 import io.basaltdb.store.Edit;
 import io.basaltdb.store.Nonce;
+import io.basaltdb.store.Outcomes;
+import io.basaltdb.store.Outcomes.Outcome;
 import io.basaltdb.store.ReadMode;
 import io.basaltdb.store.ReadScope;
 import io.basaltdb.store.RegionStore;
@@ -21,6 +23,10 @@ import org.jspecify.annotations.Nullable;
 
 /** One row as it will be when the edits in flight for it have been applied. */
 final class PendingView implements RowSource {
+  /** A value that is read and written again is copied so often before it is in the store. */
+  private static final int COPIES = 4;
+
+  final Outcomes outcomes;
   private final RegionStore store;
   private final byte[] row;
   private final List<Edit> pending;
@@ -31,6 +37,7 @@ final class PendingView implements RowSource {
     this.row = row;
     this.pending = pending;
     this.mode = mode;
+    outcomes = store.outcomes(row, pending, mode);
   }
 
   @Override
@@ -57,25 +64,26 @@ final class PendingView implements RowSource {
     return test.test(this, row, mode);
   }
 
-  /** What the call with this nonce was answered, or null if this is its first arrival. */
-  @Nullable List<CellView> resultsFor(Nonce nonce) throws IOException {
-    for (Edit edit : pending) {
-      List<CellView> results = edit.resultsFor(nonce, row);
-      if (results != null) {
-        return results;
-      }
+  /** What the write was answered, or null if this is its first arrival. */
+  @Nullable Outcome resultsFor(RowWrite write, Nonce nonce) throws IOException {
+    if (write.hasDeltas) {
+      return outcomes.ofAnswer(nonce);
     }
-    return store.resultsFor(nonce, row, mode);
+    return write.resent || store.mayHaveBeenResent(nonce) ? outcomes.ofReceipt(nonce) : null;
   }
 
   /**
    * For each of these cells, which are sorted by column, a copy of the newest stored cell of that
    * column in the time range, or null.
    *
-   * @param successive whether a column named again gets its next older version, with no values
+   * @param reader holds the memory for the values. With none, no value is read, and a column that
+   *     is named again gets its next older version.
    */
   List<@Nullable CellView> newest(
-      List<CellView> columns, long minTimestamp, long maxTimestampExclusive, boolean successive)
+      List<CellView> columns,
+      long minTimestamp,
+      long maxTimestampExclusive,
+      @Nullable RowWrite reader)
       throws IOException {
     List<@Nullable CellView> found = new ArrayList<>(columns.size());
     while (found.size() < columns.size()) {
@@ -85,7 +93,7 @@ final class PendingView implements RowSource {
       try (RowCursor cursor = row(row, new ReadScope(List.of(range), false, true), mode)) {
         ColumnFinder finder = new ColumnFinder(cursor.next() ? cursor.cells(0) : null, range);
         do {
-          found.add(finder.find(columns.get(found.size()), successive));
+          found.add(finder.find(columns.get(found.size()), reader));
         } while (found.size() < columns.size()
             && Arrays.equals(columns.get(found.size()).family, family));
       }
@@ -104,7 +112,7 @@ final class PendingView implements RowSource {
       this.range = range;
     }
 
-    @Nullable CellView find(CellView column, boolean successive) throws IOException {
+    @Nullable CellView find(CellView column, @Nullable RowWrite reader) throws IOException {
       CellCursor cursor = cells;
       if (cursor == null) {
         return null;
@@ -124,11 +132,12 @@ final class PendingView implements RowSource {
       if (cell.compareQualifier(column) != 0 || cell.timestamp < range.minTimestamp()) {
         return null;
       }
-      if (successive) {
+      if (reader == null) {
         current = null;
         return CellView.of(
             cell.row, cell.family, CellView.NO_BYTES, cell.timestamp, cell.type, CellView.NO_BYTES);
       }
+      reader.holdWhileWorking((long) COPIES * cell.valueLength);
       cursor.loadValue();
       return cell.copy();
     }

@@ -6,69 +6,185 @@ import io.basaltdb.proto.CellView;
 import io.basaltdb.proto.ErrorKind;
 import io.basaltdb.proto.Printable;
 import io.basaltdb.regionserver.region.Mutation.Kind;
+import io.basaltdb.regionserver.region.RowWrite.Shape;
+import io.basaltdb.store.AppendedCell;
+import io.basaltdb.store.Edit;
+import io.basaltdb.store.Nonce;
+import io.basaltdb.store.Outcomes.Outcome;
+import io.basaltdb.store.WouldBlockException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Works out what a write that depends on its row comes to: plain cells, whose timestamps are either
- * given or LATEST. It changes nothing, so it can be abandoned and tried again.
+ * Works out what writes that depend on their row come to: plain cells, whose timestamps are either
+ * given or LATEST. It changes nothing but the writes' outcomes, so it can be abandoned.
+ *
+ * <p>Neighbours of one {@link Shape} become one edit. In one millisecond a column's Increments and
+ * Appends replace one another, so only the last value is written, and an Append grows it in place.
  */
 final class Resolution {
+  /** An edit takes no further column once it has read this much. */
+  private static final int READ_BYTES = 1 << 20;
+
+  /** A result is held as a cell, in the reply's message and in the socket's buffer. */
+  private static final int RESULT_COPIES = 3;
+
   private static final Comparator<CellView> BY_COLUMN =
       (left, right) -> {
         int order = Arrays.compareUnsigned(left.family, right.family);
         return order != 0 ? order : left.compareQualifier(right);
       };
 
-  /** What to write; nothing if the condition failed or the call was seen before. */
-  final List<CellView> cells = new ArrayList<>();
+  /** The writes that have their outcome, in order. Never empty. */
+  final List<RowWrite> taken = new ArrayList<>(1);
 
-  final List<CellView> results = new ArrayList<>();
-  final boolean processed;
+  /** Those of them that neither failed nor were seen before. */
+  final List<RowWrite> fresh = new ArrayList<>(1);
+
+  /** What to write. */
+  final List<CellView> cells = new ArrayList<>();
 
   private final PendingView view;
   private final WriteChecks checks;
   private final byte[] row;
   private final long nowMillis;
+  private final Set<Nonce> nonces = new HashSet<>();
+
+  /** The newest cell of each column that writes of the shape DELTAS have changed. */
+  private final Map<CellView, Changed> changed = new TreeMap<>(BY_COLUMN);
+
+  private long readBytes;
 
   /** A conditional Put is stamped no earlier than the cell that it checked. */
   private long putTimestamp = CellView.LATEST_TIMESTAMP;
 
   /**
-   * @param nowMillis no later than the millisecond that the write will be stamped with
+   * @param isSeen whether the next write would surely read it. One that follows no live cell may be
+   *     hidden by a marker, which only the store can tell.
    */
-  Resolution(RowWrite write, PendingView view, WriteChecks checks, long nowMillis)
-      throws IOException {
+  private record Changed(CellView cell, boolean isSeen) {}
+
+  /**
+   * Resolves the first of the writes, and as many more as it can.
+   *
+   * @param writes all of one shape, and only one if that is OTHER
+   * @param nowMillis no later than the millisecond that the writes will be stamped with
+   * @throws WouldBlockException if it could resolve none
+   */
+  Resolution(
+      List<RowWrite> writes,
+      PendingView view,
+      WriteChecks checks,
+      long nowMillis,
+      BooleanSupplier hasTime) {
     this.view = view;
     this.checks = checks;
     this.nowMillis = nowMillis;
-    row = write.row();
-    List<CellView> firstResults = write.nonce == null ? null : view.resultsFor(write.nonce);
-    if (firstResults != null) {
-      results.addAll(firstResults);
-      processed = true;
-      return;
-    }
-    processed = write.condition == null || holds(write.condition);
-    if (processed) {
-      for (Mutation mutation : write.mutations) {
-        switch (mutation.kind) {
-          case PUT -> resolvePut(mutation);
-          case DELETE -> resolveDelete(mutation);
-          case INCREMENT, APPEND -> resolveDeltas(mutation);
-        }
+    row = writes.get(0).row();
+    for (RowWrite write : writes) {
+      if (!(taken.isEmpty() || (hasTime.getAsBoolean() && canFollow(write))) || !take(write)) {
+        break;
       }
-      results.sort(BY_COLUMN);
+    }
+    changed.values().forEach(last -> cells.add(last.cell()));
+    if (writes.get(0).shape == Shape.NEWEST_VERSIONS) {
+      resolveNewestVersions();
     }
   }
 
-  private boolean holds(Condition condition) throws IOException {
+  /** Adds what the store needs to give the results again. */
+  void addPiecesTo(Edit edit) {
+    view.outcomes.addTo(edit);
+  }
+
+  private boolean canFollow(RowWrite write) {
+    if (write.caller.hasLeft() || (write.nonce != null && nonces.contains(write.nonce))) {
+      return false;
+    }
+    if (write.shape == Shape.DELTAS) {
+      for (CellView delta : write.mutations.get(0).cells) {
+        Changed last = changed.get(delta);
+        if (last == null ? readBytes > READ_BYTES : !last.isSeen()) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  private boolean take(RowWrite write) {
+    int cellsBefore = cells.size();
+    write.failure = null;
+    try {
+      resolve(write);
+    } catch (WouldBlockException e) {
+      write.forgetOutcome();
+      if (taken.isEmpty()) {
+        throw e;
+      }
+      return false;
+    } catch (IOException | RuntimeException e) {
+      write.fail(e);
+      cells.subList(cellsBefore, cells.size()).clear();
+    }
+    taken.add(write);
+    return true;
+  }
+
+  private void resolve(RowWrite write) throws IOException {
+    Outcome first = write.nonce == null ? null : view.resultsFor(write, write.nonce);
+    if (first != null) {
+      repeat(write, first);
+      return;
+    }
+    write.processed = write.condition == null || holds(write, write.condition);
+    if (write.processed && write.shape != Shape.NEWEST_VERSIONS) {
+      List<CellView> results = new ArrayList<>(write.hasDeltas ? 1 : 0);
+      for (Mutation mutation : write.mutations) {
+        switch (mutation.kind) {
+          case PUT -> resolvePut(mutation);
+          case DELETE -> resolveDelete(mutation.cells);
+          case INCREMENT, APPEND -> resolveDeltas(write, mutation, results);
+        }
+      }
+      results.sort(BY_COLUMN);
+      write.results = results;
+    }
+    if (write.nonce != null) {
+      nonces.add(write.nonce);
+    }
+    fresh.add(write);
+  }
+
+  /** Gives a retry the answer of the try that counted. */
+  private void repeat(RowWrite write, Outcome first) throws IOException {
+    for (CellView result : first.results()) {
+      write.holdForResults((long) RESULT_COPIES * result.valueLength);
+      if (result instanceof AppendedCell appended) {
+        CellView later = view.newest(List.of(result), 0, Long.MAX_VALUE, write).get(0);
+        readBytes += later == null ? 0 : later.valueLength;
+        if (later == null || !appended.takeValueFrom(later)) {
+          view.outcomes.load(appended);
+        }
+      }
+    }
+    write.processed = first.processed();
+    write.results = first.results();
+    write.releaseMemory();
+  }
+
+  private boolean holds(RowWrite write, Condition condition) throws IOException {
     if (!(condition instanceof ColumnCondition column)) {
       OptionalLong matched = view.passes(((Condition.Matching) condition).test());
       matched.ifPresent(this::liftPutsTo);
@@ -77,7 +193,7 @@ final class Resolution {
     CellView wanted =
         CellView.of(row, column.family, column.qualifier, 0, CellType.PUT, CellView.NO_BYTES);
     CellView stored =
-        view.newest(List.of(wanted), column.minTimestamp, column.maxTimestampExclusive, false)
+        view.newest(List.of(wanted), column.minTimestamp, column.maxTimestampExclusive, write)
             .get(0);
     if (stored != null) {
       liftPutsTo(stored.timestamp);
@@ -100,44 +216,90 @@ final class Resolution {
     }
   }
 
-  private void resolveDelete(Mutation delete) throws IOException {
+  /** Deletes of the newest version, one after another, are one Delete that names it so often. */
+  private void resolveNewestVersions() {
+    List<CellView> markers = new ArrayList<>();
+    fresh.forEach(write -> markers.addAll(write.mutations.get(0).cells));
+    try {
+      resolveDelete(markers);
+    } catch (WouldBlockException e) {
+      throw e;
+    } catch (IOException | RuntimeException e) {
+      fresh.forEach(write -> write.fail(e));
+      fresh.clear();
+    }
+  }
+
+  private void resolveDelete(List<CellView> markers) throws IOException {
     List<CellView> open = new ArrayList<>();
-    for (CellView cell : delete.cells) {
+    for (CellView cell : markers) {
       (WriteChecks.deletesNewestVersion(cell) ? open : cells).add(cell);
     }
     open.sort(BY_COLUMN);
-    List<@Nullable CellView> versions = view.newest(open, 0, Long.MAX_VALUE, true);
+    List<@Nullable CellView> versions = view.newest(open, 0, Long.MAX_VALUE, null);
     for (int i = 0; i < open.size(); i++) {
       CellView version = versions.get(i);
       cells.add(version == null ? open.get(i) : restamped(open.get(i), version.timestamp));
     }
   }
 
-  private void resolveDeltas(Mutation mutation) throws IOException {
+  private void resolveDeltas(RowWrite write, Mutation mutation, List<CellView> results)
+      throws IOException {
     List<CellView> deltas = new ArrayList<>(mutation.cells);
     deltas.sort(BY_COLUMN);
-    List<@Nullable CellView> olds =
-        view.newest(deltas, mutation.minTimestamp, mutation.maxTimestampExclusive, false);
-    for (int i = 0; i < deltas.size(); i++) {
-      CellView old = olds.get(i);
-      CellView cell = deltas.get(i).copy();
-      cell.row = row;
-      if (old != null) {
-        byte[] value = mutation.kind == Kind.INCREMENT ? sum(old, cell) : joined(old, cell);
-        cell.setValue(value, 0, value.length);
-        // Not old + 1 as a rule: a hot counter would run ahead of the clock and of any Delete.
-        cell.timestamp =
-            old.timestamp > nowMillis
-                ? Math.min(old.timestamp + 1, CellView.LATEST_TIMESTAMP - 1)
-                : CellView.LATEST_TIMESTAMP;
-        cell.ttlMillis = cell.ttlMillis == CellView.NO_TTL ? old.ttlMillis : cell.ttlMillis;
-        checks.checkSize(row, cell);
-      }
-      cells.add(cell);
+    List<CellView> unread = new ArrayList<>(deltas);
+    unread.removeIf(changed::containsKey);
+    List<@Nullable CellView> stored =
+        view.newest(unread, mutation.minTimestamp, mutation.maxTimestampExclusive, write);
+    List<Changed> made = new ArrayList<>(deltas.size());
+    for (int i = 0, next = 0; i < deltas.size(); i++) {
+      Changed last = changed.get(deltas.get(i));
+      CellView old = last == null ? stored.get(next++) : last.cell();
+      readBytes += last == null && old != null ? old.valueLength : 0;
+      // A column that is named twice starts from the same value both times.
+      boolean inPlace =
+          last != null && (i == 0 || BY_COLUMN.compare(deltas.get(i - 1), deltas.get(i)) != 0);
+      CellView cell = applied(write, mutation.kind, old, deltas.get(i), inPlace);
       if (mutation.returnsResults) {
-        results.add(cell);
+        write.holdForResults((long) RESULT_COPIES * cell.valueLength);
+        boolean isKept = write.nonce != null && old != null;
+        results.add(isKept ? view.outcomes.asResult(cell, old.valueLength) : cell);
+      }
+      boolean isSeen =
+          old != null && cell.timestamp == CellView.LATEST_TIMESTAMP && cell.ttlMillis > 0;
+      made.add(new Changed(cell, isSeen));
+    }
+    // Only now, since the write may have failed at any of its columns.
+    for (Changed change : made) {
+      if (write.shape == Shape.DELTAS) {
+        changed.put(change.cell(), change);
+      } else {
+        cells.add(change.cell());
       }
     }
+  }
+
+  private CellView applied(
+      RowWrite write, Kind kind, @Nullable CellView old, CellView delta, boolean inPlace)
+      throws CallException {
+    CellView cell = delta.copy();
+    cell.row = row;
+    if (old != null) {
+      if (kind == Kind.INCREMENT) {
+        cell.setValue(sum(old, cell), 0, Long.BYTES);
+      } else {
+        int length = old.valueLength + cell.valueLength;
+        cell.setValue(joined(write, old, cell, inPlace), 0, length);
+      }
+      // Not old + 1 as a rule: a hot counter would run ahead of the clock and of any Delete.
+      cell.timestamp =
+          old.timestamp > nowMillis && !changed.containsKey(old)
+              ? Math.min(old.timestamp + 1, CellView.LATEST_TIMESTAMP - 1)
+              : CellView.LATEST_TIMESTAMP;
+      cell.ttlMillis = cell.ttlMillis == CellView.NO_TTL ? old.ttlMillis : cell.ttlMillis;
+      checks.checkSize(row, cell);
+    }
+    return cell;
   }
 
   private byte[] sum(CellView old, CellView delta) throws CallException {
@@ -156,8 +318,18 @@ final class Resolution {
     return ByteBuffer.allocate(Long.BYTES).putLong(sum).array();
   }
 
-  private static byte[] joined(CellView old, CellView tail) {
-    byte[] value = Arrays.copyOf(old.valueArray, old.valueLength + tail.valueLength);
+  /** Earlier results stay whole in an array that grows in place, since each is a start of it. */
+  private static byte[] joined(RowWrite write, CellView old, CellView tail, boolean inPlace)
+      throws CallException {
+    int length = old.valueLength + tail.valueLength;
+    byte[] value = old.valueArray;
+    if (!inPlace) {
+      value = Arrays.copyOf(value, length);
+    } else if (length > value.length) {
+      int capacity = (int) Math.min(length + length / 4L, Integer.MAX_VALUE);
+      write.holdWhileWorking(capacity);
+      value = Arrays.copyOf(value, capacity);
+    }
     System.arraycopy(tail.valueArray, 0, value, old.valueLength, tail.valueLength);
     return value;
   }

@@ -3,20 +3,21 @@ package io.basaltdb.regionserver.region;
 import io.basaltdb.proto.CallException;
 import io.basaltdb.proto.CellView;
 import io.basaltdb.proto.ErrorKind;
+import io.basaltdb.regionserver.region.RowWrite.Shape;
 import io.basaltdb.store.Edit;
 import io.basaltdb.store.Moments;
+import io.basaltdb.store.Nonce;
 import io.basaltdb.store.ReadMode;
 import io.basaltdb.store.RegionStore;
 import io.basaltdb.store.WouldBlockException;
 import io.basaltdb.wal.RegionLog;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongFunction;
@@ -26,13 +27,28 @@ import org.jspecify.annotations.Nullable;
  * Puts a region's writes in their one order: resolves, stamps and stages each.
  *
  * <p>Threads: any. This object's lock is never held across I/O. A write that has to wait, for the
- * disk or for the next millisecond, takes its row with it: later writes to that row line up behind
- * it, and the other rows go on. That line is the only row lock, and no thread waits in it.
+ * disk, the next millisecond or the next slice, takes its row with it: later writes to that row
+ * line up behind it, and the other rows go on. That line is the only row lock, and no thread waits
+ * in it.
+ *
+ * <p>Long work holds the lock for a slice of time and goes on in the pool. A slice never ends
+ * between two plain writes of one call to one row, so these share their timestamp.
  */
 final class Sequencer {
   private static final long TICK_RETRY_MICROS = 300;
 
-  private record Waiter(RowWrite write, WriteCall call) {}
+  private static final long SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
+
+  /** A call within both of these is short, and is staged in one piece. */
+  private static final int SHORT_WRITES = 2048;
+
+  private static final int SHORT_READS = 16;
+
+  /** A write with more cells than this is resolved in the pool. */
+  private static final int CACHED_CELLS = 1024;
+
+  private static final IOException ABANDONED =
+      new CallException(ErrorKind.REGION_TOO_BUSY, "The write timed out behind others");
 
   private final RegionStore store;
   private final RegionServices services;
@@ -44,9 +60,11 @@ final class Sequencer {
   private final Stager stager;
 
   /** For each row that is held up, its writes in order. The first is the one that is waiting. */
-  private final Map<ByteBuffer, Queue<Waiter>> lines = new HashMap<>();
+  private final Map<ByteBuffer, RowLine> lines = new HashMap<>();
 
   private boolean stopped;
+  private int sliceSteps;
+  private long sliceEndNanos;
 
   Sequencer(RegionStore store, RegionLog log, RegionServices services, WriteChecks checks) {
     this.store = store;
@@ -60,15 +78,16 @@ final class Sequencer {
   }
 
   /** Takes writes that have passed the checks. Each is finished once, after a {@link #commit}. */
-  synchronized void submit(List<RowWrite> writes, WriteCall call) {
-    clock.advance();
+  void submit(List<RowWrite> writes, WriteCall call) {
+    int reads = 0;
     for (RowWrite write : writes) {
-      Queue<Waiter> line = lines.isEmpty() ? null : lines.get(ByteBuffer.wrap(write.row()));
-      if (line != null) {
-        line.add(new Waiter(write, call));
-      } else if (!attempt(write, call)) {
-        lines.put(ByteBuffer.wrap(write.row()), new ArrayDeque<>(List.of(new Waiter(write, call))));
-      }
+      write.call = call;
+      reads += write.readsRow || write.resent ? 1 : 0;
+    }
+    if (writes.size() <= SHORT_WRITES && reads <= SHORT_READS) {
+      submitShort(writes);
+    } else {
+      submitRows(RowLine.of(writes).iterator());
     }
   }
 
@@ -111,117 +130,253 @@ final class Sequencer {
     applier.catchUpFully();
   }
 
-  /** Stages a write, or returns false having arranged for its line to be resumed. */
-  private boolean attempt(RowWrite write, WriteCall call) {
-    try {
-      write.failure = refusal();
-      if (write.failure != null) {
-        stager.stageAnswer(write, call);
-      } else if (ticks.mustWait(write.mutations, call, clock.millis())) {
-        waitForTick(write.row());
-        return false;
-      } else if (!write.readsRow) {
-        stamp(write, cellsOf(write), call);
+  private synchronized void submitShort(List<RowWrite> writes) {
+    beginSlice();
+    for (RowWrite write : writes) {
+      RowLine held = lines.isEmpty() ? null : lines.get(ByteBuffer.wrap(write.row()));
+      if (held != null) {
+        held.writes.add(write);
+      } else if (reads(write) || refusal() != null || mustWait(write)) {
+        drain(new RowLine(write));
       } else {
-        return attemptReading(write, call);
+        stampPlain(write);
       }
-    } catch (IOException | RuntimeException e) {
-      write.failure = asFailure(e);
-      stager.stageAnswer(write, call);
+    }
+  }
+
+  private synchronized void submitRows(Iterator<RowLine> rows) {
+    beginSlice();
+    Runnable rest =
+        () -> {
+          submitRows(rows);
+          commit();
+        };
+    do {
+      RowLine line = rows.next();
+      RowLine held = lines.isEmpty() ? null : lines.get(line.key());
+      if (held == null) {
+        drain(line);
+      } else {
+        held.writes.addAll(line.writes);
+      }
+    } while (rows.hasNext() && !(sliceIsOver() && startInPool(rest)));
+  }
+
+  /** Stages a line's writes. If one has to wait, the row is held until the line is resumed. */
+  @SuppressWarnings("ReferenceEquality") // A call is known by its identity.
+  private void drain(RowLine line) {
+    WriteCall lastPlain = null;
+    for (RowWrite write; (write = line.writes.peek()) != null; ) {
+      boolean plain = !reads(write);
+      boolean mayPause = !plain || (lastPlain != null && write.call != lastPlain);
+      if ((mayPause && sliceIsOver() && startInPool(() -> resume(line, null)))
+          || !attempt(line, write, plain)) {
+        lines.put(line.key(), line);
+        return;
+      }
+      lastPlain = plain ? write.call : WriteCall.SEVERAL;
+    }
+  }
+
+  /** Stages the first writes of a line, or returns false having arranged for it to be resumed. */
+  private boolean attempt(RowLine line, RowWrite write, boolean plain) {
+    try {
+      write.failure = write.caller.hasLeft() ? ABANDONED : refusal();
+      if (write.failure == null && mustWait(write)) {
+        waitForTick(line);
+        return false;
+      } else if (write.failure == null && !plain) {
+        return attemptReading(line, write);
+      }
+    } catch (RuntimeException e) {
+      write.fail(e);
+    }
+    line.writes.remove();
+    line.isApplied = false;
+    if (write.failure == null) {
+      stampPlain(write);
+    } else {
+      stager.stageAnswer(write, write.call);
     }
     return true;
   }
 
-  private boolean attemptReading(RowWrite write, WriteCall call) throws IOException {
-    byte[] row = write.row();
-    List<Edit> edits = pending.of(row);
-    long nowMillis = clock.millis();
-    try {
-      PendingView cached = new PendingView(store, row, edits, ReadMode.CACHED);
-      stage(write, new Resolution(write, cached, checks, nowMillis), call);
-      return true;
-    } catch (WouldBlockException e) {
-      PendingView view = new PendingView(store, row, edits, ReadMode.BLOCKING);
-      services.pool().execute(() -> resolveInPool(write, view, nowMillis));
+  private boolean attemptReading(RowLine line, RowWrite first) {
+    List<Edit> edits = line.isApplied ? List.of() : pending.of(line.row);
+    if (edits == null) {
+      waitForStore(line);
       return false;
+    }
+    List<RowWrite> run = runOf(line, first);
+    long nowMillis = clock.millis();
+    Resolution cached = first.cellCount > CACHED_CELLS ? null : resolveCached(run, edits);
+    if (cached != null) {
+      stage(line, cached);
+      return true;
+    }
+    PendingView view = new PendingView(store, line.row, edits, ReadMode.BLOCKING);
+    services
+        .pool()
+        .execute(() -> resume(line, new Resolution(run, view, checks, nowMillis, () -> true)));
+    return false;
+  }
+
+  private @Nullable Resolution resolveCached(List<RowWrite> run, List<Edit> edits) {
+    PendingView view = new PendingView(store, run.get(0).row(), edits, ReadMode.CACHED);
+    try {
+      return new Resolution(run, view, checks, clock.millis(), () -> !sliceIsOver());
+    } catch (WouldBlockException e) {
+      return null;
     }
   }
 
-  private void resolveInPool(RowWrite write, PendingView view, long nowMillis) {
-    Resolution resolution = null;
-    try {
-      resolution = new Resolution(write, view, checks, nowMillis);
-    } catch (IOException | RuntimeException e) {
-      write.failure = asFailure(e);
+  /** The first write of a line, and those behind it that could share its edit. */
+  private List<RowWrite> runOf(RowLine line, RowWrite first) {
+    if (first.shape == Shape.OTHER || line.writes.size() == 1) {
+      return List.of(first);
     }
-    resume(write.row(), resolution);
+    List<RowWrite> run = new ArrayList<>();
+    for (RowWrite write : line.writes) {
+      if (!run.isEmpty()
+          && (run.size() == line.reach()
+              || write.shape != first.shape
+              || write.durability != first.durability
+              || write.cellCount > CACHED_CELLS
+              || mustWait(write))) {
+        break;
+      }
+      run.add(write);
+    }
+    return run;
   }
 
   @SuppressWarnings(
       "FutureReturnValueIgnored") // A failure is kept in the write that it belongs to.
-  private void waitForTick(byte[] row) {
-    services.timer().schedule(() -> resume(row, null), TICK_RETRY_MICROS, TimeUnit.MICROSECONDS);
+  private void waitForTick(RowLine line) {
+    services.timer().schedule(() -> resume(line, null), TICK_RETRY_MICROS, TimeUnit.MICROSECONDS);
   }
 
-  /** Moves a row's line on. Its first write may come with the outcome of reading the row. */
-  private void resume(byte[] row, @Nullable Resolution resolved) {
+  private void waitForStore(RowLine line) {
+    line.isApplied = true;
+    Runnable resume = () -> resume(line, null);
+    Runnable applied =
+        () -> {
+          if (!startInPool(resume)) {
+            resume.run();
+          }
+        };
+    stager.stageAnswer(new RowWrite(List.of()), WriteCall.applied(applied));
+  }
+
+  /** Moves a row's line on. Its first writes may come with the outcome of reading the row. */
+  private void resume(RowLine line, @Nullable Resolution resolved) {
     synchronized (this) {
-      clock.advance();
-      ByteBuffer key = ByteBuffer.wrap(row);
-      Queue<Waiter> line = lines.remove(key);
-      for (Resolution resolution = resolved; line != null && !line.isEmpty(); resolution = null) {
-        if (!proceed(line.element(), resolution)) {
-          lines.put(key, line);
-          break;
+      beginSlice();
+      lines.remove(line.key());
+      if (resolved != null) {
+        if (refusal() == null && !resolved.taken.stream().allMatch(w -> w.caller.hasLeft())) {
+          stage(line, resolved);
+        } else {
+          resolved.taken.forEach(RowWrite::forgetOutcome);
         }
-        line.remove();
       }
+      drain(line);
     }
     commit();
   }
 
-  private boolean proceed(Waiter waiter, @Nullable Resolution resolution) {
-    RowWrite write = waiter.write();
-    if (write.failure == null) {
-      write.failure =
-          write.isOverdue()
-              ? new CallException(
-                  ErrorKind.REGION_TOO_BUSY, "The write timed out behind others to its row")
-              : refusal();
+  /** The edit goes with the first write, and the others are answered after it. */
+  private void stage(RowLine line, Resolution resolution) {
+    List<RowWrite> taken = resolution.taken;
+    line.removeResolved(taken.size());
+    line.isApplied = false;
+    int staged = 0;
+    try {
+      if (!resolution.cells.isEmpty() || resolution.fresh.stream().anyMatch(Sequencer::mayRecur)) {
+        Edit edit = stamp(line.row, resolution.cells);
+        resolution.addPiecesTo(edit);
+        resolution.fresh.forEach(write -> note(edit, write));
+        stager.stage(edit, line.row, taken.get(0), taken.get(0).call);
+        staged = 1;
+      }
+    } catch (RuntimeException e) {
+      resolution.fresh.forEach(write -> write.fail(e));
     }
-    if (write.failure != null) {
-      stager.stageAnswer(write, waiter.call());
-    } else if (resolution != null) {
-      stage(write, resolution, waiter.call());
-    } else {
-      return attempt(write, waiter.call());
-    }
-    return true;
-  }
-
-  private void stage(RowWrite write, Resolution resolution, WriteCall call) {
-    write.results = resolution.results;
-    if (resolution.cells.isEmpty()) {
-      write.processed = resolution.processed;
-      stager.stageAnswer(write, call);
-    } else {
-      stamp(write, resolution.cells, call);
+    for (RowWrite write : taken.subList(staged, taken.size())) {
+      stager.stageAnswer(write, write.call);
     }
   }
 
-  private void stamp(RowWrite write, List<CellView> cells, WriteCall call) {
+  private void stampPlain(RowWrite write) {
+    try {
+      write.processed = true;
+      Edit edit = stamp(write.row(), cellsOf(write));
+      note(edit, write);
+      stager.stage(edit, write.row(), write, write.call);
+    } catch (RuntimeException e) {
+      write.fail(e);
+      stager.stageAnswer(write, write.call);
+    }
+  }
+
+  private Edit stamp(byte[] row, List<CellView> cells) {
     Edit edit = new Edit(clock.nextMoment());
+    store.addTo(edit, row, cells);
+    return edit;
+  }
+
+  /** Notes a write that is part of this edit, for its retries and for the writes after it. */
+  private void note(Edit edit, RowWrite write) {
     long millis = Moments.millis(edit.moment());
-    store.addTo(edit, write.row(), cells);
     for (CellView result : write.results) {
       result.timestamp = result.timestamp == CellView.LATEST_TIMESTAMP ? millis : result.timestamp;
     }
-    if (write.nonce != null) {
-      edit.remember(write.nonce, write.results);
+    Nonce nonce = write.nonce;
+    if (nonce != null && write.hasDeltas) {
+      edit.addAnswer(nonce, write.processed, write.results);
+    } else if (nonce != null) {
+      store.addReceipt(edit, nonce, write.processed, write.resent);
     }
-    write.processed = true;
-    ticks.note(write.mutations, call, millis);
-    stager.stage(edit, write.row(), write, call);
+    if (write.processed) {
+      ticks.note(write.mutations, write.call, millis);
+    }
+  }
+
+  /** Whether an earlier try may still arrive, and must not succeed where this one has failed. */
+  private static boolean mayRecur(RowWrite write) {
+    return write.nonce != null && (write.hasDeltas || write.resent);
+  }
+
+  private boolean reads(RowWrite write) {
+    return write.readsRow
+        || (write.nonce != null && (write.resent || store.mayHaveBeenResent(write.nonce)));
+  }
+
+  private boolean mustWait(RowWrite write) {
+    return ticks.mustWait(write.mutations, write.call, clock.millis());
+  }
+
+  private void beginSlice() {
+    clock.advance();
+    sliceSteps = 0;
+  }
+
+  /** Its time counts only after as many steps as a short call takes. */
+  private boolean sliceIsOver() {
+    if (++sliceSteps == SHORT_READS) {
+      sliceEndNanos = System.nanoTime() + SLICE_NANOS;
+    }
+    return sliceSteps > SHORT_READS && System.nanoTime() - sliceEndNanos > 0;
+  }
+
+  /** False if the server is stopping. */
+  private boolean startInPool(Runnable work) {
+    try {
+      services.pool().execute(work);
+      return true;
+    } catch (RejectedExecutionException stopping) {
+      return false;
+    }
   }
 
   private @Nullable IOException refusal() {
@@ -237,15 +392,5 @@ final class Sequencer {
     List<CellView> cells = new ArrayList<>();
     write.mutations.forEach(mutation -> cells.addAll(mutation.cells));
     return cells;
-  }
-
-  private static IOException asFailure(Exception e) {
-    if (e instanceof RejectedExecutionException) {
-      return new CallException(
-          ErrorKind.REGION_TOO_BUSY, "The server has too much work waiting", e);
-    }
-    return e instanceof IOException failure
-        ? failure
-        : new CallException(ErrorKind.DO_NOT_RETRY, "The write failed: " + e, e);
   }
 }

@@ -43,6 +43,7 @@ final class StagedWrite {
       if (failure != null) {
         write.failure = failure;
       }
+      write.releaseMemory();
       call.finishOne();
     }
   }

@@ -8,6 +8,7 @@ import io.basaltdb.proto.ErrorKind;
 import io.basaltdb.proto.Printable;
 import io.basaltdb.proto.TableSchema;
 import io.basaltdb.regionserver.region.Mutation.Kind;
+import io.basaltdb.regionserver.region.RowWrite.Shape;
 import io.basaltdb.store.RegionStore;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -38,7 +39,7 @@ final class WriteChecks {
     if (write.condition instanceof ColumnCondition column) {
       schema.requireFamily(column.family);
     }
-    write.readsRow = write.condition != null || write.nonce != null;
+    write.readsRow = write.condition != null;
     long bytes = 0;
     for (Mutation mutation : write.mutations) {
       if (!Arrays.equals(mutation.row, write.row())) {
@@ -48,10 +49,15 @@ final class WriteChecks {
       }
       bytes += check(mutation);
       write.readsRow |= readsRow(mutation);
+      write.hasDeltas |= mutation.isDelta();
+      write.cellCount += mutation.cells.size();
       Durability durability = durability(mutation);
       if (durability.compareTo(write.durability) > 0) {
         write.durability = durability;
       }
+    }
+    if (write.readsRow && write.condition == null && write.mutations.size() == 1) {
+      write.shape = shape(write.mutations.get(0));
     }
     return bytes;
   }
@@ -105,6 +111,17 @@ final class WriteChecks {
     return mutation.isDelta()
         || (mutation.kind == Kind.DELETE
             && mutation.cells.stream().anyMatch(WriteChecks::deletesNewestVersion));
+  }
+
+  private static Shape shape(Mutation reading) {
+    if (reading.isDelta()) {
+      boolean allTime =
+          reading.minTimestamp == 0 && reading.maxTimestampExclusive == Long.MAX_VALUE;
+      return allTime ? Shape.DELTAS : Shape.OTHER;
+    }
+    return reading.cells.stream().allMatch(WriteChecks::deletesNewestVersion)
+        ? Shape.NEWEST_VERSIONS
+        : Shape.OTHER;
   }
 
   private Durability durability(Mutation mutation) {

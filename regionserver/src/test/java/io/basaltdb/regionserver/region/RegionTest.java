@@ -11,12 +11,14 @@ import io.basaltdb.proto.CellView;
 import io.basaltdb.proto.Durability;
 import io.basaltdb.proto.ErrorKind;
 import io.basaltdb.proto.FamilySchema;
+import io.basaltdb.proto.Printable;
 import io.basaltdb.proto.RegionInfo;
 import io.basaltdb.proto.TableName;
 import io.basaltdb.proto.TableSchema;
 import io.basaltdb.proto.wire.CommonWire.CompareType;
 import io.basaltdb.regionserver.region.Mutation.Kind;
 import io.basaltdb.store.CellCursor;
+import io.basaltdb.store.Nonce;
 import io.basaltdb.store.ReadMode;
 import io.basaltdb.store.ReadScope;
 import io.basaltdb.store.RegionStore;
@@ -32,6 +34,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -42,7 +45,10 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntFunction;
 import java.util.function.LongSupplier;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -59,7 +65,14 @@ class RegionTest {
       StoreSchema.numbered(
           TableSchema.of(
               TABLE,
-              List.of(FamilySchema.of("one"), FamilySchema.of("three").with("VERSIONS", "3"))));
+              List.of(
+                  FamilySchema.of("one"),
+                  FamilySchema.of("three").with("VERSIONS", "3"),
+                  FamilySchema.of("versions").with("VERSIONS", "1000"))));
+  private static final Condition IS_X =
+      Condition.compare(bytes("one"), bytes("a"), CompareType.EQUAL, bytes("x"), 0, LATEST);
+  private static final Condition NO_X =
+      Condition.compare(bytes("one"), bytes("a"), CompareType.EQUAL, new byte[0], 0, LATEST);
 
   @TempDir Path directory;
 
@@ -218,12 +231,7 @@ class RegionTest {
     assertThat(count(run(increment("one", 1).nonce(1, 10)))).isEqualTo(6);
     assertThat(count(run(increment("one", 5).nonce(1, 9)))).isEqualTo(5);
 
-    closeStore();
-    RegionStore recovered = openStore("second");
-    for (int i = 0; i < log.records.size(); i++) {
-      recovered.replay(1, i + 1, log.records.get(i));
-    }
-    region = serve(recovered);
+    recover();
     nowMillis.addAndGet(TimeUnit.MINUTES.toMillis(29));
     assertThat(count(run(increment("one", 5).nonce(1, 9)))).isEqualTo(5);
     assertThat(count(run(increment("one", 0)))).isEqualTo(6);
@@ -305,10 +313,7 @@ class RegionTest {
             put("one", "a", "x".repeat(2000)),
             increment("one", 1),
             put("one", "z", "good"));
-    CompletableFuture<Void> done = new CompletableFuture<>();
-    region.write(writes, () -> done.complete(null));
-    region.commit();
-    done.join();
+    runAll(writes);
     assertThat(writes.get(0).failure()).hasMessageContaining("no column family missing");
     assertThat(writes.get(1).failure()).hasMessageContaining("the limit is 1000");
     assertThat(writes.get(2).failure()).hasMessageContaining("one:n of row row is not a counter");
@@ -337,6 +342,215 @@ class RegionTest {
     assertThat(start(put("one", "a", "y")).join().failure()).hasMessageContaining("No space left");
     assertThatThrownBy(() -> region.stopWrites().join()).hasMessageContaining("No space left");
     assertThat(values("one")).isEmpty();
+  }
+
+  @Test
+  void aBatchToOneCellIsLoggedAsAFewEdits() throws IOException {
+    List<RowWrite> increments = batch(20_000, i -> increment("one", 1).nonce(1, i + 1));
+    runAll(increments);
+    assertThat(increments.stream().map(RegionTest::count).toList())
+        .isEqualTo(LongStream.rangeClosed(1, 20_000).boxed().toList());
+    assertThat(log.records.size()).isLessThan(5000);
+    assertThat(count(run(increment("one", 1).nonce(1, 777)))).isEqualTo(777);
+
+    log.records.clear();
+    runAll(batch(900, i -> append("a", "x", false)));
+    assertThat(values("one").get(0)).isEqualTo("x".repeat(900));
+    assertThat(log.records.stream().mapToInt(record -> record.length).sum()).isLessThan(100_000);
+  }
+
+  @Test
+  void aBatchComesOutAsItsWritesWouldOneByOne() throws IOException {
+    for (long seed = 0; seed < 40; seed++) {
+      byte[] batched = bytes("b" + seed);
+      byte[] singly = bytes("s" + seed);
+      List<RowWrite> together = randomWrites(seed, batched);
+      List<RowWrite> apart = randomWrites(seed, singly);
+      nowMillis.incrementAndGet();
+      runAll(together);
+      apart.forEach(write -> start(write).join());
+      assertThat(together.stream().map(RegionTest::outcome).toList())
+          .as("seed %d", seed)
+          .isEqualTo(apart.stream().map(RegionTest::outcome).toList());
+      assertThat(values(batched, "one")).isEqualTo(values(singly, "one"));
+    }
+  }
+
+  @Test
+  void deletesOfTheNewestVersionInOneBatchTakeOneEach() throws IOException {
+    for (int i = 0; i < 100; i++) {
+      List<CellView> version = cell("versions", "a", bytes("v" + i));
+      version.get(0).timestamp = i;
+      run(new RowWrite(List.of(new Mutation(Kind.PUT, ROW, version))));
+    }
+    log.records.clear();
+    runAll(
+        batch(
+            98,
+            i -> {
+              List<CellView> marker = cell("versions", "a", new byte[0]);
+              marker.get(0).type = CellType.DELETE;
+              return new RowWrite(List.of(new Mutation(Kind.DELETE, ROW, marker)));
+            }));
+    assertThat(values("versions")).containsExactly("v1", "v0");
+    assertThat(log.records).hasSizeLessThan(10);
+  }
+
+  @Test
+  void aHotRowReadsThroughABoundedNumberOfWritesWhileOtherRowsGoOn() {
+    log.forcesByItself = false;
+    List<CompletableFuture<RowWrite>> hot = new ArrayList<>();
+    for (int i = 0; i < 5000; i++) {
+      hot.add(start(increment("one", 1)));
+    }
+    int staged = log.records.size();
+    assertThat(staged).isLessThan(200);
+    start(new RowWrite(List.of(new Mutation(Kind.PUT, bytes("other"), cell("one", "a", ROW)))));
+    assertThat(log.records).hasSize(staged + 1);
+    log.forcesByItself = true;
+    log.force();
+    for (int i = 0; i < hot.size(); i++) {
+      assertThat(count(hot.get(i).join())).isEqualTo(i + 1);
+    }
+  }
+
+  @Test
+  void aBatchStopsWhenItsCallerHasLeftAndGivesItsMemoryBack() {
+    Ledger caller = new Ledger();
+    log.forcesByItself = false;
+    List<RowWrite> writes = batch(5000, i -> increment("one", 1).condition(NO_X).caller(caller));
+    CompletableFuture<Void> done = new CompletableFuture<>();
+    region.write(writes, () -> done.complete(null));
+    region.commit();
+    caller.hasLeft = true;
+    log.forcesByItself = true;
+    log.force();
+    done.join();
+    long counted = writes.stream().filter(write -> write.failure() == null).count();
+    assertThat(counted).isBetween(1L, 200L);
+    assertThat(count(run(increment("one", 0)))).isEqualTo(counted);
+    assertThat(caller.heldBytes).hasValue(counted * 3 * Long.BYTES);
+  }
+
+  @Test
+  void aRetriedAppendGetsItsOwnResultEvenAfterTheCellIsGone() throws IOException {
+    IntFunction<RowWrite> nth = i -> append("a", "%09d".formatted(i), true).nonce(1, i + 1);
+    List<RowWrite> first = batch(100, nth);
+    first.subList(0, 40).forEach(this::run);
+    nowMillis.addAndGet(TimeUnit.MINUTES.toMillis(29));
+    runAll(first.subList(40, 100));
+    List<String> answers = first.stream().map(RegionTest::outcome).toList();
+    assertThat(first.get(99).results().get(0).valueLength).isEqualTo(900);
+
+    for (int pass = 0; pass < 2; pass++) {
+      List<RowWrite> again = batch(100, nth);
+      runAll(again);
+      assertThat(again.stream().map(RegionTest::outcome).toList()).isEqualTo(answers);
+      run(put("one", "a", "y".repeat(950)));
+      recover();
+    }
+  }
+
+  @Test
+  void aFirstTryThatArrivesAfterItsRetryChangesNothing() throws IOException {
+    log.forcesByItself = false;
+    start(put("one", "a", "first").nonce(5, 1).resent(true));
+    start(put("one", "b", "refused").condition(IS_X).nonce(5, 2).resent(true));
+    start(put("one", "a", "x"));
+    CompletableFuture<RowWrite> inFlight = start(put("one", "a", "first").nonce(5, 1));
+    log.forcesByItself = true;
+    log.force();
+    assertThat(inFlight.join().processed()).isTrue();
+    for (int pass = 0; pass < 2; pass++) {
+      assertThat(run(put("one", "a", "first").nonce(5, 1)).processed()).isTrue();
+      assertThat(run(put("one", "b", "refused").condition(IS_X).nonce(5, 2)).processed()).isFalse();
+      assertThat(values("one")).containsExactly("x");
+      recover();
+    }
+    run(put("one", "a", "next").nonce(5, 3));
+    assertThat(values("one")).containsExactly("next");
+
+    nowMillis.addAndGet(TimeUnit.HOURS.toMillis(2));
+    region.sweep();
+    assertThat(region.store().mayHaveBeenResent(new Nonce(5, 1))).isFalse();
+    assertThat(region.sweepDue()).isFalse();
+  }
+
+  private static final class Ledger implements Caller {
+    final AtomicLong heldBytes = new AtomicLong();
+    volatile boolean hasLeft;
+
+    @Override
+    public boolean hasLeft() {
+      return hasLeft;
+    }
+
+    @Override
+    public void hold(long bytes, long ownBytes) {
+      heldBytes.addAndGet(bytes);
+    }
+
+    @Override
+    public void release(long bytes) {
+      heldBytes.addAndGet(-bytes);
+    }
+  }
+
+  /** Appends and Increments that may fail, after a marker or a cell that lies in the future. */
+  private List<RowWrite> randomWrites(long seed, byte[] row) {
+    Random random = new Random(seed);
+    List<CellView> ahead = cell("one", "a", new byte[Long.BYTES]);
+    ahead.get(0).timestamp = nowMillis.get() + (seed % 3 == 2 ? 0 : 1000);
+    ahead.get(0).type = seed % 3 == 0 ? CellType.DELETE_COLUMN : CellType.PUT;
+    run(new RowWrite(List.of(new Mutation(seed % 3 == 0 ? Kind.DELETE : Kind.PUT, row, ahead))));
+    return batch(
+        60,
+        i -> {
+          boolean adds = random.nextInt(10) < seed % 11;
+          List<CellView> cells = new ArrayList<>();
+          do {
+            byte[] value = bytes(adds ? "00000001" : ("" + i).repeat(random.nextInt(40)));
+            cells.addAll(cell("one", "" + (char) ('a' + random.nextInt(3)), value));
+          } while (random.nextInt(3) == 0);
+          Mutation delta = new Mutation(adds ? Kind.INCREMENT : Kind.APPEND, row, cells);
+          return new RowWrite(List.of(delta)).nonce(Arrays.hashCode(row), i + 1);
+        });
+  }
+
+  private static String outcome(RowWrite write) {
+    return write.failure() != null
+        ? "failed"
+        : write.results().stream()
+            .map(cell -> cell.timestamp + "=" + Printable.of(cell.value()))
+            .toList()
+            .toString();
+  }
+
+  private static List<RowWrite> batch(int size, IntFunction<RowWrite> maker) {
+    return IntStream.range(0, size).mapToObj(maker).toList();
+  }
+
+  private void runAll(List<RowWrite> writes) {
+    CompletableFuture<Void> done = new CompletableFuture<>();
+    region.write(writes, () -> done.complete(null));
+    region.commit();
+    done.join();
+  }
+
+  /** Serves again from the log alone. */
+  private void recover() throws IOException {
+    region.stopWrites().join();
+    closeStore();
+    RegionStore recovered = openStore("from " + nowMillis.get());
+    for (int i = 0; i < log.records.size(); i++) {
+      recovered.replay(1, i + 1, log.records.get(i));
+    }
+    region = serve(recovered);
+  }
+
+  private static RowWrite append(String qualifier, String tail, boolean withResult) {
+    Mutation append = new Mutation(Kind.APPEND, ROW, cell("one", qualifier, bytes(tail)));
+    return new RowWrite(List.of(append.returnResults(withResult)));
   }
 
   private RegionStore openStore(String name) throws IOException {
@@ -386,10 +600,14 @@ class RegionTest {
   }
 
   private List<String> values(String family) throws IOException {
+    return values(ROW, family);
+  }
+
+  private List<String> values(byte[] key, String family) throws IOException {
     ReadScope.Family all = ReadScope.Family.allTime(SCHEMA.table().familyIndex(bytes(family)));
     List<String> values = new ArrayList<>();
     try (RowCursor row =
-        region.reads().row(ROW, new ReadScope(List.of(all), false, true), ReadMode.BLOCKING)) {
+        region.reads().row(key, new ReadScope(List.of(all), false, true), ReadMode.BLOCKING)) {
       if (row.next()) {
         CellCursor cells = row.cells(0);
         for (CellView cell = cells.next(); cell != null; cell = cells.next()) {

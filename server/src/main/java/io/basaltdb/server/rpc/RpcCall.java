@@ -87,6 +87,11 @@ public final class RpcCall {
     return deadlineNanos;
   }
 
+  /** Whether its timeout has passed or its connection has closed, so that nobody waits for it. */
+  public boolean isAbandoned() {
+    return System.nanoTime() - deadlineNanos > 0 || !connection.channel().isActive();
+  }
+
   /** The address that the call came from, for people to read. */
   public String client() {
     InetSocketAddress address = connection.channel().remoteAddress();
