@@ -8,6 +8,7 @@ final class Census {
   private static final int EXPIRED_SHARE_DIVISOR = 5;
 
   private final long startMillis;
+  private final boolean endsEras;
 
   /** Bytes by the bit length of the milliseconds that they have left. */
   private final long[] expiringBytes = new long[Long.SIZE];
@@ -18,8 +19,14 @@ final class Census {
   /** The key and header of the last head, which count as expiring with its first cell. */
   private int framingBytes;
 
-  Census(long moment) {
+  Census(long moment, boolean endsEras) {
     startMillis = Moments.millis(moment);
+    this.endsEras = endsEras;
+  }
+
+  /** Whether past eras will be forgotten, so that no row may keep its history. */
+  boolean endsEras() {
+    return endsEras;
   }
 
   void addHead(byte[] row, int headBytes) {

@@ -60,10 +60,10 @@ record Era(long start, long end, RetentionRules rules, boolean endsMarkers) {
     return Math.max(cell.birth, start);
   }
 
-  MarkerFate judge(StoredCell marker, long now) {
+  MarkerFate judge(StoredCell marker, long now, long expiredBy) {
     long born = born(marker);
     long expiry = rules.expiry(marker.timestamp);
-    boolean expired = expiry <= now;
+    boolean expired = expiry <= expiredBy;
     // Without MIN_VERSIONS, all that an expired marker covers has expired too.
     boolean moot = expired && rules.minVersions() == 0;
     if (!rules.keepsDeleted()) {

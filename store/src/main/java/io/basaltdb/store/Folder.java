@@ -43,18 +43,17 @@ final class Folder {
       return mayWait && spiller.spill(view, family, row, head, moment, census);
     }
     List<Era> eras = view.eras(family);
-    Survivors survivors = Survivors.of(head, null, eras, moment, true);
-    RunWriter run = new RunWriter(moment, Math.min(head.length, spillBytes) + Long.BYTES);
-    survivors.familyMarkers().forEach(run::add);
-    for (StoredCell cell = survivors.cells().next();
-        cell != null;
-        cell = survivors.cells().next()) {
-      run.add(cell);
+    long expiredBy = Doubt.expiredBy(view, eras, family, row, head, moment, census);
+    if (expiredBy == Moments.NONE) {
+      return head.length <= spillBytes
+          || (mayWait && spiller.spill(view, family, row, head, moment, census));
     }
+    Survivors survivors = Survivors.of(head, null, eras, moment, expiredBy, true);
+    RunWriter run = survivors.asRun(moment, Math.min(head.length, spillBytes) + Long.BYTES);
     byte[] folded = run.cellCount() == 0 ? new byte[0] : run.finish();
     boolean unchanged = head.runCount == 1 && head.cellCount() == run.cellCount();
     if (!unchanged) {
-      List<byte[]> deadValues = deadLargeValues(row, head, eras, moment);
+      List<byte[]> deadValues = deadLargeValues(row, head, eras, moment, expiredBy);
       StoreWriter.Changes deletions =
           batch -> {
             for (byte[] key : deadValues) {
@@ -87,14 +86,15 @@ final class Folder {
     }
   }
 
-  private static List<byte[]> deadLargeValues(byte[] row, Head head, List<Era> eras, long moment)
-      throws IOException {
+  private static List<byte[]> deadLargeValues(
+      byte[] row, Head head, List<Era> eras, long moment, long expiredBy) throws IOException {
     if (!head.has(RowFormat.LARGE_VALUES)) {
       return List.of();
     }
     List<byte[]> keys = new ArrayList<>();
     DeadCells cells =
-        new DeadCells(head.cells(null), Survivors.of(head, null, eras, moment, true).cells());
+        new DeadCells(
+            head.cells(null), Survivors.of(head, null, eras, moment, expiredBy, true).cells());
     for (StoredCell cell = cells.next(); cell != null; cell = cells.next()) {
       if (cell.isLarge() && !cells.isAlive()) {
         keys.add(KeySpace.largeValueKey(row, cell));

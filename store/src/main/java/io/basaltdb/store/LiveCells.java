@@ -4,11 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.basaltdb.proto.CellType;
 import io.basaltdb.proto.CellView;
-import io.basaltdb.proto.Printable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.Iterator;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -43,17 +41,16 @@ final class LiveCells implements CellCursor, AutoCloseable {
     this.family = family;
     this.row = row;
     this.raw = raw;
-    spilled =
-        head == null || head.spill == null ? null : new SpilledCursor(view, family, row, head);
+    spilled = head == null ? null : SpilledCursor.ifAny(view, family, row, head);
     List<Era> eras = view.eras(family);
     allowsTimeSeeks = head != null && Survivors.allowTimeSeeks(head, eras);
     if (head == null) {
-      source = listed(List.of());
+      source = StoredCursor.of(List.of());
       return;
     }
     Survivors survivors = Survivors.of(head, spilled, eras, view.now(), raw);
     if (raw) {
-      source = new MergingCursor(survivors.cells(), listed(survivors.familyMarkers()));
+      source = new MergingCursor(survivors.cells(), StoredCursor.of(survivors.familyMarkers()));
     } else if (Era.current(eras).rules().keepsDeleted()) {
       source = new MaskingCursor(survivors, range);
     } else {
@@ -82,11 +79,7 @@ final class LiveCells implements CellCursor, AutoCloseable {
       return;
     }
     view.charge(cell.valueLength);
-    byte[] value = view.get(family.handle(), KeySpace.largeValueKey(row, cell));
-    if (value == null || value.length != cell.valueLength) {
-      throw missingValue();
-    }
-    cell.valueArray = value;
+    cell.valueArray = view.largeValue(family, row, cell);
   }
 
   @Override
@@ -99,7 +92,7 @@ final class LiveCells implements CellCursor, AutoCloseable {
     view.charge(cell.valueLength / BYTES_COPIED_PER_CHARGE);
     if (view.get(family.handle(), KeySpace.largeValueKey(row, cell), target.get())
         != cell.valueLength) {
-      throw missingValue();
+      throw ReadView.missingValue(row);
     }
   }
 
@@ -136,10 +129,6 @@ final class LiveCells implements CellCursor, AutoCloseable {
     return !cell.isLarge() || cell.valueArray.length > 0;
   }
 
-  private IOException missingValue() {
-    return new IOException("A large value of row " + Printable.of(row) + " is missing on disk");
-  }
-
   private boolean isHidden(StoredCell cell) {
     if (soughtQualifier != null) {
       if (cell.isBefore(soughtQualifier, 0, soughtQualifier.length, soughtTimestamp)) {
@@ -148,15 +137,5 @@ final class LiveCells implements CellCursor, AutoCloseable {
       soughtQualifier = null;
     }
     return cell.type != CellType.PUT && !raw;
-  }
-
-  private static StoredCursor listed(List<StoredCell> cells) {
-    Iterator<StoredCell> rest = cells.iterator();
-    return new SteppingCursor() {
-      @Override
-      @Nullable StoredCell step() {
-        return rest.hasNext() ? rest.next() : null;
-      }
-    };
   }
 }

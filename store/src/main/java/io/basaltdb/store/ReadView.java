@@ -1,5 +1,6 @@
 package io.basaltdb.store;
 
+import io.basaltdb.proto.Printable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -109,6 +110,18 @@ final class ReadView implements AutoCloseable {
     } catch (RocksDBException e) {
       throw failure(e);
     }
+  }
+
+  byte[] largeValue(Family family, byte[] row, StoredCell cell) throws IOException {
+    byte[] value = get(family.handle(), KeySpace.largeValueKey(row, cell));
+    if (value == null || value.length != cell.valueLength) {
+      throw missingValue(row);
+    }
+    return value;
+  }
+
+  static IOException missingValue(byte[] row) {
+    return new IOException("A large value of row " + Printable.of(row) + " is missing on disk");
   }
 
   /** Copies a value into a direct buffer. Returns its length, or a negative one if it is absent. */

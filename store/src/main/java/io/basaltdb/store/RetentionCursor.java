@@ -22,6 +22,7 @@ final class RetentionCursor implements StoredCursor {
   private final Era era;
   private final RetentionRules rules;
   private final long now;
+  private final long expiredBy;
   private final boolean maySkipColumns;
   private final List<MarkerFate> familyKillers;
   private final List<StoredCell> keptFamilyMarkers;
@@ -48,6 +49,7 @@ final class RetentionCursor implements StoredCursor {
 
   /**
    * @param now no earlier than any cell's birth
+   * @param expiredBy how far TTLs have run: {@code now}, or less if the clock is in {@link Doubt}
    * @param needsMarkers whether the reader wants markers that lie behind a column's last live Put
    */
   RetentionCursor(
@@ -55,10 +57,12 @@ final class RetentionCursor implements StoredCursor {
       List<StoredCell> familyMarkers,
       Era era,
       long now,
+      long expiredBy,
       boolean needsMarkers) {
     this.source = source;
     this.era = era;
     this.now = Math.min(now, era.end() - 1);
+    this.expiredBy = Math.min(expiredBy, this.now);
     rules = era.rules();
     maySkipColumns = era.end() == Moments.FOREVER && (!needsMarkers || rules.keepsDeleted());
     versions = new Lifetimes(rules.maxVersions());
@@ -101,7 +105,7 @@ final class RetentionCursor implements StoredCursor {
       keptFamilyMarkers.add(marker);
       return;
     }
-    MarkerFate fate = era.judge(marker, now);
+    MarkerFate fate = era.judge(marker, now, expiredBy);
     if (fate.lastKill() != Moments.NONE) {
       familyKillers.add(fate);
     }
@@ -145,7 +149,7 @@ final class RetentionCursor implements StoredCursor {
       }
     }
     long ownExpiry = Moments.expiry(timestamp, put.ttlMillis);
-    if (ownExpiry <= now) {
+    if (ownExpiry <= expiredBy) {
       death = Math.min(death, ownExpiry);
     }
     versions.add(born, death);
@@ -159,7 +163,7 @@ final class RetentionCursor implements StoredCursor {
     if (rules.keepsDeleted() && isCutOff(era.born(marker))) {
       return false;
     }
-    MarkerFate fate = era.judge(marker, now);
+    MarkerFate fate = era.judge(marker, now, expiredBy);
     obey(fate);
     return !isSuperseded(marker) && fate.kept();
   }
@@ -167,7 +171,7 @@ final class RetentionCursor implements StoredCursor {
   /** Whether a cell at the current timestamp met a death that takes all older versions too. */
   private boolean isCutOff(long born) {
     long expiry = rules.expiry(timestamp);
-    if (expiry <= now && expiry <= guaranteedVersions.lastFull()) {
+    if (expiry <= expiredBy && expiry <= guaranteedVersions.lastFull()) {
       cutoff = Math.max(cutoff, guaranteedVersions.lastFull());
     }
     return born <= cutoff;

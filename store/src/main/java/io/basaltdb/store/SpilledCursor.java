@@ -21,6 +21,11 @@ final class SpilledCursor implements StoredCursor, AutoCloseable {
     }
   }
 
+  /** Null unless the row has spilled. */
+  static @Nullable SpilledCursor ifAny(ReadView view, Family family, byte[] row, Head head) {
+    return head.spill == null ? null : new SpilledCursor(view, family, row, head);
+  }
+
   /** Where the cell that was just handed out lies. */
   SpillTier tierOf(StoredCell cell) {
     return loose != null && loose.isOn(cell) ? SpillTier.LOOSE : SpillTier.BUNDLES;

@@ -1,5 +1,7 @@
 package io.basaltdb.store;
 
+import static java.util.Objects.requireNonNull;
+
 import io.basaltdb.proto.CellView;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -74,8 +76,15 @@ final class Spiller {
       ReadView view, List<Era> eras, Family family, byte[] row, Head head, @Nullable Census census)
       throws IOException {
     long moment = head.lastMoment;
+    long expiredBy = Doubt.expiredBy(view, eras, family, row, head, moment, census);
+    if (expiredBy == Moments.NONE) {
+      Spill spill = requireNonNull(head.spill);
+      Spill postponed = new Spill(spill.cells(), spill.cells(), spill.judgedMoment());
+      return stub(moment, postponed, head.flags(), head.familyMarkers());
+    }
     Survivors survivors =
-        Survivors.of(head, new SpilledCursor(view, family, row, head), eras, moment, true);
+        Survivors.of(
+            head, new SpilledCursor(view, family, row, head), eras, moment, expiredBy, true);
     SpilledCursor all = new SpilledCursor(view, family, row, head);
     DeadCells cells = new DeadCells(all, survivors.cells());
     Doomed doomed = new Doomed(view, family, row, head);

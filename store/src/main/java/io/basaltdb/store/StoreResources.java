@@ -3,7 +3,6 @@ package io.basaltdb.store;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.function.LongSupplier;
 import org.rocksdb.BloomFilter;
 import org.rocksdb.Cache;
 import org.rocksdb.Env;
@@ -21,7 +20,7 @@ public final class StoreResources implements AutoCloseable {
   private static final long LEAST_REGION_BYTES = CacheReservation.STEP_BYTES;
 
   private final StoreLimits limits;
-  private final LongSupplier wallClockMillis;
+  private final StoreClock clock;
   private final Cache blockCache;
   private final CacheReservation reservation;
   private final long mostReservedBytes;
@@ -29,11 +28,11 @@ public final class StoreResources implements AutoCloseable {
   private final BloomFilter bloomFilter;
 
   public StoreResources(StoreLimits limits, long blockCacheBytes) {
-    this(limits, blockCacheBytes, System::currentTimeMillis);
+    this(limits, blockCacheBytes, StoreClock.SYSTEM);
   }
 
-  public StoreResources(StoreLimits limits, long blockCacheBytes, LongSupplier wallClockMillis) {
-    this(limits, blockCacheBytes, wallClockMillis, Integer.MAX_VALUE, Integer.MAX_VALUE);
+  public StoreResources(StoreLimits limits, long blockCacheBytes, StoreClock clock) {
+    this(limits, blockCacheBytes, clock, Integer.MAX_VALUE, Integer.MAX_VALUE);
   }
 
   /**
@@ -45,12 +44,12 @@ public final class StoreResources implements AutoCloseable {
   public StoreResources(
       StoreLimits limits,
       long blockCacheBytes,
-      LongSupplier wallClockMillis,
+      StoreClock clock,
       int regionHandles,
       int spareHandles) {
     RocksDB.loadLibrary();
     this.limits = limits;
-    this.wallClockMillis = wallClockMillis;
+    this.clock = clock;
     int cores = Runtime.getRuntime().availableProcessors();
     // Few shards, so that one large block cannot empty its shard.
     int shardBits = Math.min(6, Integer.SIZE - Integer.numberOfLeadingZeros(cores));
@@ -86,7 +85,11 @@ public final class StoreResources implements AutoCloseable {
   }
 
   long wallClockMillis() {
-    return wallClockMillis.getAsLong();
+    return clock.millis();
+  }
+
+  StoreClock clock() {
+    return clock;
   }
 
   Cache blockCache() {

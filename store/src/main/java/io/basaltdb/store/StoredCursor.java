@@ -2,10 +2,22 @@ package io.basaltdb.store;
 
 import io.basaltdb.proto.CellView;
 import java.io.IOException;
+import java.util.Iterator;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One layer of a read: cells of one family of one row, in {@link StoredCell#compareTo} order. */
 interface StoredCursor {
+  static StoredCursor of(List<StoredCell> cells) {
+    Iterator<StoredCell> rest = cells.iterator();
+    return new SteppingCursor() {
+      @Override
+      @Nullable StoredCell step() {
+        return rest.hasNext() ? rest.next() : null;
+      }
+    };
+  }
+
   /** The next cell, valid until the cursor moves, or null at the end. */
   @Nullable StoredCell next() throws IOException;
 

@@ -1,5 +1,6 @@
 package io.basaltdb.store;
 
+import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,17 @@ record Survivors(StoredCursor cells, List<StoredCell> familyMarkers) {
    */
   static Survivors of(
       Head head, @Nullable StoredCursor spilled, List<Era> eras, long now, boolean allMarkers) {
+    return of(head, spilled, eras, now, Moments.FOREVER, allMarkers);
+  }
+
+  /** The same, but no TTL runs out after {@code expiredBy}. */
+  static Survivors of(
+      Head head,
+      @Nullable StoredCursor spilled,
+      List<Era> eras,
+      long now,
+      long expiredBy,
+      boolean allMarkers) {
     StoredCursor cells = head.cells(spilled);
     List<StoredCell> familyMarkers = head.familyMarkers();
     if (!areAll(head, eras)) {
@@ -25,13 +37,28 @@ record Survivors(StoredCursor cells, List<StoredCell> familyMarkers) {
         if (eras.get(i).end() > head.firstMoment) {
           RetentionCursor retention =
               new RetentionCursor(
-                  cells, familyMarkers, eras.get(i), Math.max(now, head.lastMoment), needsMarkers);
+                  cells,
+                  familyMarkers,
+                  eras.get(i),
+                  Math.max(now, head.lastMoment),
+                  expiredBy,
+                  needsMarkers);
           cells = retention;
           familyMarkers = retention.keptFamilyMarkers();
         }
       }
     }
     return new Survivors(cells, familyMarkers);
+  }
+
+  /** Uses the cells up. */
+  RunWriter asRun(long moment, int capacityBytes) throws IOException {
+    RunWriter run = new RunWriter(moment, capacityBytes);
+    familyMarkers.forEach(run::add);
+    for (StoredCell cell = cells.next(); cell != null; cell = cells.next()) {
+      run.add(cell);
+    }
+    return run;
   }
 
   /** Whether the head plainly holds nothing dead and nothing that will expire. */

@@ -65,8 +65,10 @@ final class Sweeper {
     long now = nowMillis();
     boolean rested = now >= restUntilMillis;
     boolean idle = rested && now - Moments.millis(timeline.moment()) >= QUIET_MILLIS;
+    long doubted = doubtedMillis();
+    boolean canEndEras = timeline.hasPastEras() && doubted == 0;
     return last.outgrown(timeline.writtenBytes(), folds.newRowBytes() - sweptNewRowBytes, idle)
-        || (rested && (last.sharesFiles() || timeline.hasPastEras() || now >= last.expiryMillis()));
+        || (rested && (last.sharesFiles() || canEndEras || now - doubted >= last.expiryMillis()));
   }
 
   synchronized void expireNonces() throws IOException {
@@ -80,7 +82,7 @@ final class Sweeper {
     running = true;
     long startMillis = nowMillis();
     try {
-      foldAll();
+      foldAll(doubtedMillis() == 0);
       if (major || ledger.wantsCompaction()) {
         writer.flush();
         for (Family family : database.families()) {
@@ -98,16 +100,20 @@ final class Sweeper {
 
   /** Folds every row, after which the eras that had ended can be forgotten. */
   synchronized void foldAll() throws IOException {
+    foldAll(true);
+  }
+
+  private void foldAll(boolean endEras) throws IOException {
     Timeline start = writer.timeline();
     long newRowBytes = folds.newRowBytes();
-    Census census = new Census(start.moment());
+    Census census = new Census(Doubt.sureOf(start.moment(), database.resources().clock()), endEras);
     for (Family family : database.families()) {
       byte[] from = KeySpace.HEADS.start(database.info().startKey().toByteArray());
       while ((from = foldForOneStint(family, from, census)) != null) {
         LockSupport.parkNanos(STINT_NANOS / 4);
       }
     }
-    if (start.hasPastEras()) {
+    if (endEras && start.hasPastEras()) {
       writer.advance((batch, now) -> now.withEras(erasSince(now.eras(), start.moment())));
     }
     save(ledger.after(census, start.writtenBytes()));
@@ -146,6 +152,10 @@ final class Sweeper {
   private void save(SweepLedger next) throws IOException {
     writer.write(batch -> next.save(batch, database));
     ledger = next;
+  }
+
+  private long doubtedMillis() {
+    return database.resources().clock().doubtedMillis();
   }
 
   private long nowMillis() {

@@ -42,6 +42,10 @@ record Timeline(LogPosition position, long moment, long writtenBytes, List<List<
     }
   }
 
+  Timeline at(long newMoment) {
+    return new Timeline(position, newMoment, writtenBytes, eras);
+  }
+
   Timeline withEras(List<List<Era>> newEras) {
     return new Timeline(position, moment, writtenBytes, newEras);
   }

@@ -1,0 +1,227 @@
+package io.basaltdb.store;
+
+import io.basaltdb.proto.CellView;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.stream.LongStream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Brings a store back to the present after a clock that was ahead has been corrected. Each row that
+ * the wrong time touched is written again as of now: what had only seemed to expire is kept, the
+ * timestamps of the wrong time move to just before now in their order, and delete markers end.
+ *
+ * <p>Threads: one, before the store serves. No checkpoint is published meanwhile, so a crash leaves
+ * all of it to be done again.
+ */
+final class Rewinder {
+  private static final Logger LOG = LoggerFactory.getLogger(Rewinder.class);
+  private static final int MARKERS = RowFormat.FAMILY_MARKERS | RowFormat.COLUMN_MARKERS;
+  private static final int DELETES_PER_BATCH = 10_000;
+
+  private final Database database;
+  private final StoreWriter writer;
+  private final EditApplier applier;
+  private final FoldQueue folds;
+  private final Timeline wrong;
+  private final long nowMillis;
+  private final long wrongAfterMillis;
+  private final long expiredBy;
+  private long newestStamp;
+
+  private Rewinder(
+      Database database,
+      StoreWriter writer,
+      EditApplier applier,
+      FoldQueue folds,
+      long wrongAfterMillis) {
+    this.database = database;
+    this.writer = writer;
+    this.applier = applier;
+    this.folds = folds;
+    StoreClock clock = database.resources().clock();
+    wrong = writer.timeline();
+    nowMillis = clock.millis();
+    this.wrongAfterMillis = Math.max(nowMillis, wrongAfterMillis);
+    expiredBy = Doubt.sureOf(Moments.startOf(nowMillis), clock);
+    newestStamp = nowMillis;
+  }
+
+  /** Does nothing unless the clock says that the store's last write bears a wrong time. */
+  static void rewindIfDue(
+      Database database, StoreWriter writer, EditApplier applier, FoldQueue folds)
+      throws IOException {
+    OptionalLong wrongAfter =
+        database.resources().clock().wrongAfter(Moments.millis(writer.timeline().moment()));
+    if (wrongAfter.isPresent()) {
+      new Rewinder(database, writer, applier, folds, wrongAfter.getAsLong()).rewind();
+    }
+  }
+
+  private void rewind() throws IOException {
+    // More files may be written than RocksDB would take writes on top of.
+    database.holdCompactions(false);
+    long rows = 0;
+    try (ReadView view = new ReadView(database, writer, ReadMode.BLOCKING, false).pin()) {
+      List<List<Era>> present =
+          wrong.eras().stream().map(eras -> Era.only(Era.current(eras).rules())).toList();
+      writer.advance((batch, last) -> last.at(Moments.startOf(nowMillis)).withEras(present));
+      for (Family family : database.families()) {
+        rows += rewind(view, family);
+      }
+    }
+    writer.advance((batch, last) -> last.at(Math.max(last.moment(), Moments.startOf(newestStamp))));
+    LOG.warn(
+        "Region {} was last written by a clock {} s ahead; {} rows have been brought to the present",
+        database.info(),
+        (Moments.millis(wrong.moment()) - nowMillis) / 1000,
+        rows);
+  }
+
+  private long rewind(ReadView view, Family family) throws IOException {
+    List<Era> past = wrong.eras().get(family.index());
+    Era current = Era.current(past);
+    List<Era> eras = Era.begin(past, wrong.moment() + 1, current.rules(), true);
+    byte[] first = KeySpace.HEADS.start(database.info().startKey().toByteArray());
+    byte[] limit = KeySpace.HEADS.limit(database.info().endKey().toByteArray());
+    long rows = 0;
+    try (KeyCursor heads = view.keys(family.handle(), first, limit)) {
+      for (boolean more = heads.seek(first); more; more = heads.next()) {
+        Head head = new Head(heads.copyValue());
+        if (head.lastMoment > Moments.startOf(nowMillis)
+            || head.firstMoment < current.start()
+            || head.has(MARKERS)) {
+          rewrite(new OldRow(view, family, heads.copyKey(1), head, eras));
+          rows++;
+        }
+      }
+    }
+    return rows;
+  }
+
+  private void rewrite(OldRow old) throws IOException {
+    LongStream.Builder found = LongStream.builder();
+    long[] newestRight = {0};
+    old.forEachSurvivor(
+        cell -> {
+          if (isWrong(cell.timestamp)) {
+            found.add(cell.timestamp);
+          } else if (cell.timestamp <= nowMillis) {
+            newestRight[0] = Math.max(newestRight[0], cell.timestamp);
+          }
+        });
+    long[] stamps = found.build().sorted().distinct().toArray();
+    long firstStamp = Math.max(nowMillis - stamps.length, newestRight[0]) + 1;
+    newestStamp = Math.max(newestStamp, firstStamp + stamps.length - 1);
+
+    old.erase();
+    NewRow fresh = new NewRow(old.family, old.row);
+    old.forEachSurvivor(
+        cell -> {
+          int rank = Arrays.binarySearch(stamps, cell.timestamp);
+          fresh.add(cell, rank < 0 ? cell.timestamp : firstStamp + rank, old.value(cell));
+        });
+    fresh.write();
+  }
+
+  private boolean isWrong(long timestamp) {
+    return timestamp > wrongAfterMillis && timestamp <= Moments.millis(wrong.moment());
+  }
+
+  private interface Visitor {
+    void visit(StoredCell cell) throws IOException;
+  }
+
+  /** One family of a row, as the snapshot has it. */
+  private final class OldRow {
+    private final ReadView view;
+    private final Family family;
+    private final byte[] row;
+    private final Head head;
+    private final List<Era> eras;
+
+    OldRow(ReadView view, Family family, byte[] row, Head head, List<Era> eras) {
+      this.view = view;
+      this.family = family;
+      this.row = row;
+      this.head = head;
+      this.eras = eras;
+    }
+
+    void forEachSurvivor(Visitor visitor) throws IOException {
+      try (SpilledCursor spilled = SpilledCursor.ifAny(view, family, row, head)) {
+        Survivors all = Survivors.of(head, spilled, eras, wrong.moment() + 1, expiredBy, true);
+        for (StoredCursor cells : List.of(StoredCursor.of(all.familyMarkers()), all.cells())) {
+          for (StoredCell cell = cells.next(); cell != null; cell = cells.next()) {
+            visitor.visit(cell);
+          }
+        }
+      }
+    }
+
+    byte[] value(StoredCell cell) throws IOException {
+      return cell.isLarge() ? view.largeValue(family, row, cell) : cell.value();
+    }
+
+    void erase() throws IOException {
+      writer.write(batch -> batch.delete(family.handle(), KeySpace.HEADS.start(row)));
+      if (head.has(RowFormat.SPILLED | RowFormat.LARGE_VALUES)) {
+        erase(KeySpace.SPILLED);
+        erase(KeySpace.LARGE_VALUES);
+      }
+    }
+
+    private void erase(KeySpace space) throws IOException {
+      byte[] limit = space.limit(Arrays.copyOf(row, row.length + 1));
+      try (KeyCursor keys = view.keys(family.handle(), space.start(row), limit)) {
+        keys.seek(space.start(row));
+        while (keys.isValid()) {
+          writer.write(
+              batch -> {
+                for (int i = 0; i < DELETES_PER_BATCH && keys.isValid(); i++, keys.next()) {
+                  batch.delete(family.handle(), keys.copyKey(0));
+                }
+              });
+        }
+      }
+    }
+  }
+
+  /** Writes cells as a client would, so a wide row takes no more memory than a spill does. */
+  private final class NewRow {
+    private final Family family;
+    private final byte[] row;
+    private final List<CellView> cells = new ArrayList<>();
+    private long bytes;
+
+    NewRow(Family family, byte[] row) {
+      this.family = family;
+      this.row = row;
+    }
+
+    void add(StoredCell old, long timestamp, byte[] value) throws IOException {
+      CellView cell = CellView.of(row, family.name(), old.qualifier(), timestamp, old.type, value);
+      cell.ttlMillis = old.ttlMillis;
+      cells.add(cell);
+      bytes += old.sizeBytes();
+      if (bytes > StoreLimits.DEFAULT.spillBytes()) {
+        write();
+        folds.fold(family, row, null);
+      }
+    }
+
+    void write() throws IOException {
+      if (!cells.isEmpty()) {
+        Edit edit = new Edit(writer.timeline().moment() + 1);
+        edit.add(family, row, cells);
+        applier.apply(List.of(edit), wrong.position(), true);
+        cells.clear();
+        bytes = 0;
+      }
+    }
+  }
+}
