@@ -316,6 +316,7 @@ public final class RegionStore implements RowSource, AutoCloseable {
   }
 
   private void putRulesInForce(long epoch) throws IOException {
+    Rewinder.rewindIfDue(database, writer, applier, folds);
     writer.advance(
         (batch, last) -> {
           long moment = Math.max(last.moment() + 1, Moments.startOf(wallClockMillis()));

@@ -19,6 +19,10 @@ final class ModelFamily {
       return type == CellType.PUT;
     }
 
+    Cell at(long newTimestamp, long newBirth) {
+      return new Cell(qualifier, newTimestamp, type, value, ttlMillis, newBirth);
+    }
+
     boolean covers(Cell cell) {
       boolean range = type == CellType.DELETE_COLUMN || type == CellType.DELETE_FAMILY;
       return !isPut()
@@ -41,9 +45,39 @@ final class ModelFamily {
   private final List<Cell> cells = new ArrayList<>();
   private RetentionRules rules;
   private long moment;
+  private long lastExpiry = Long.MAX_VALUE;
 
   ModelFamily(RetentionRules rules) {
     this.rules = rules;
+  }
+
+  /** A copy in which no TTL runs out after this moment, though writes go on. */
+  ModelFamily withTimeStoppedAt(long stop) {
+    ModelFamily copy = new ModelFamily(rules);
+    copy.cells.addAll(cells);
+    copy.moment = moment;
+    copy.lastExpiry = stop;
+    return copy;
+  }
+
+  /** Goes back to where time stopped. The timestamps since {@code wrongMillis} come along. */
+  void correct(long wrongMillis, long lastWrite) {
+    endMarkers(lastWrite + 1);
+    long stop = lastExpiry;
+    long now = Moments.millis(stop);
+    TreeSet<Long> all = new TreeSet<>(List.of(0L));
+    cells.forEach(cell -> all.add(cell.timestamp));
+    List<Long> wrong = List.copyOf(all.subSet(wrongMillis, Moments.millis(lastWrite) + 1));
+    long first = Math.max(now - wrong.size(), all.floor(now)) + 1;
+    cells.replaceAll(
+        cell ->
+            cell.at(
+                wrong.contains(cell.timestamp)
+                    ? first + wrong.indexOf(cell.timestamp)
+                    : cell.timestamp,
+                stop));
+    lastExpiry = Long.MAX_VALUE;
+    settle(stop);
   }
 
   void write(List<Cell> written, long at) {
@@ -138,7 +172,7 @@ final class ModelFamily {
     return after(cell.timestamp, rules.ttlMillis());
   }
 
-  private static long ownExpiry(Cell cell) {
+  private long ownExpiry(Cell cell) {
     return after(cell.timestamp, cell.ttlMillis);
   }
 
@@ -146,8 +180,8 @@ final class ModelFamily {
     return cell.birth + Moments.startOf(rules.graceMillis());
   }
 
-  private static long after(long timestamp, long ttlMillis) {
-    return ttlMillis == CellView.NO_TTL
+  private long after(long timestamp, long ttlMillis) {
+    return ttlMillis == CellView.NO_TTL || Moments.startOf(timestamp + ttlMillis + 1) > lastExpiry
         ? Long.MAX_VALUE
         : Moments.startOf(timestamp + ttlMillis + 1);
   }

@@ -18,17 +18,19 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Queue;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Random histories against {@link ModelFamily}, with flushes, folds, spills, sweeps, crashes,
- * splits and merges at random points. {@code -Dseeds=N} runs more of them.
+ * splits, merges and leaps of the clock at random points. {@code -Dseeds=N} runs more of them.
  */
 class StoreModelTest {
   private static final List<String> ROWS = List.of("a", "a\0", "a\0\1", "b", "\u00ff");
@@ -42,6 +44,10 @@ class StoreModelTest {
   @TempDir Path directory;
 
   private final Map<String, List<ModelFamily>> model = new TreeMap<>();
+
+  /** While a leap of the clock is in doubt: the rows as they are if it proves wrong. */
+  private final Map<String, List<ModelFamily>> ifWrong = new TreeMap<>();
+
   private final Queue<Runnable> backgroundFolds = new ArrayDeque<>();
   private Random random;
   private StoreLimits limits;
@@ -51,6 +57,27 @@ class StoreModelTest {
   private int markerPercent;
   private int cellTtlPercent;
   private int values;
+  private long leapFromMillis;
+  private long leapToMillis;
+
+  private final class Clock implements StoreClock {
+    @Override
+    public long millis() {
+      return nowMillis;
+    }
+
+    @Override
+    public long doubtedMillis() {
+      return ifWrong.isEmpty() ? 0 : nowMillis - leapFromMillis;
+    }
+
+    @Override
+    public OptionalLong wrongAfter(long lastWriteMillis) {
+      return lastWriteMillis > nowMillis + 5000
+          ? OptionalLong.of(leapToMillis - 1)
+          : OptionalLong.empty();
+    }
+  }
 
   static IntStream seeds() {
     return IntStream.range(0, Integer.getInteger("seeds", 24));
@@ -67,7 +94,7 @@ class StoreModelTest {
     for (String row : ROWS) {
       model.put(row, List.of(new ModelFamily(rules(0)), new ModelFamily(rules(1))));
     }
-    try (StoreResources resources = new StoreResources(limits, 1 << 20, () -> nowMillis);
+    try (StoreResources resources = new StoreResources(limits, 1 << 20, new Clock());
         TestStore opened = new TestStore(directory, resources, schema)) {
       test = opened;
       test.store.foldOn(backgroundFolds::add);
@@ -80,7 +107,9 @@ class StoreModelTest {
 
   private void step() throws IOException {
     int choice = random.nextInt(1000);
-    if (choice < 500) {
+    if (choice < 8) {
+      changeClock();
+    } else if (choice < 500) {
       write();
     } else if (choice < 580) {
       nowMillis += GRAIN_MILLIS * (1 + random.nextInt(3)) + random.nextInt(3) - 1;
@@ -99,12 +128,54 @@ class StoreModelTest {
       test.store.sweep(false);
     } else if (choice < 994) {
       long moment = test.apply(Edit::endingMarkers);
-      model.values().forEach(row -> row.forEach(family -> family.endMarkers(moment)));
+      modelRows().forEach(row -> row.forEach(family -> family.endMarkers(moment)));
     } else if (choice < 999) {
       crashAndPerhapsAlter();
     } else {
       splitAndMerge();
+      // A merge cannot keep two histories of a row, and keeps the one that has more cells.
+      if (!ifWrong.isEmpty()) {
+        correctClock();
+      }
     }
+  }
+
+  private void changeClock() throws IOException {
+    if (ifWrong.isEmpty()) {
+      leapFromMillis = nowMillis + 3 * GRAIN_MILLIS;
+      leapToMillis = leapFromMillis + pick(List.of(10_000L, 28_800_000L, 100_000_000_000L));
+      nowMillis = leapToMillis;
+      long stop = Moments.startOf(leapFromMillis);
+      model.forEach(
+          (row, families) ->
+              ifWrong.put(row, families.stream().map(f -> f.withTimeStoppedAt(stop)).toList()));
+      crashAndPerhapsAlter();
+    } else if (random.nextInt(3) == 0) {
+      ifWrong.clear();
+    } else {
+      correctClock();
+    }
+  }
+
+  private void correctClock() throws IOException {
+    model.putAll(ifWrong);
+    ifWrong.clear();
+    long lastWrite = test.store.moment();
+    modelRows().forEach(row -> row.forEach(family -> family.correct(leapToMillis, lastWrite)));
+    nowMillis = leapFromMillis;
+    if (random.nextInt(4) == 0) {
+      splitAndMerge();
+    } else {
+      crashAndPerhapsAlter();
+    }
+    // Off the grain, since the model does not know the order within a millisecond of rewritten
+    // rows.
+    nowMillis += GRAIN_MILLIS / 2;
+    assertThat(Moments.millis(test.store.moment())).isLessThan(nowMillis);
+  }
+
+  private List<List<ModelFamily>> modelRows() {
+    return Stream.concat(model.values().stream(), ifWrong.values().stream()).toList();
   }
 
   private void write() throws IOException {
@@ -130,6 +201,9 @@ class StoreModelTest {
     }
     for (int family = 0; family < 2; family++) {
       model.get(row).get(family).write(modelled.get(family), moment);
+      if (!ifWrong.isEmpty()) {
+        ifWrong.get(row).get(family).write(modelled.get(family), moment);
+      }
     }
     if (random.nextInt(5) == 0) {
       Edit inFlight = new Edit(moment);
@@ -162,7 +236,7 @@ class StoreModelTest {
     }
     test.crash(schema);
     test.store.foldOn(backgroundFolds::add);
-    for (List<ModelFamily> row : model.values()) {
+    for (List<ModelFamily> row : modelRows()) {
       for (int family = 0; family < 2; family++) {
         row.get(family).alter(rules(family), test.store.moment());
       }
@@ -288,10 +362,13 @@ class StoreModelTest {
 
   /** Once everything has expired and been swept, no key of any kind is left. */
   private void sweepLeavesNoTrace() throws IOException {
+    if (!ifWrong.isEmpty()) {
+      correctClock();
+    }
     List<FamilySchema> fleeting =
         FAMILIES.stream().map(name -> FamilySchema.of(name).with("TTL", "1")).toList();
     test.crash(StoreSchema.numbered(TableSchema.of(TestStore.TABLE, fleeting)));
-    nowMillis += 60_000;
+    nowMillis += 1_000_000_000_000L;
     test.apply(Edit::new);
     test.store.sweep(true);
     assertThat(test.store.stats().fileBytes()).isZero();
