@@ -30,7 +30,7 @@ final class CheckCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     Path standalone = Installation.home().resolve("data").resolve("standalone");
     Settings settings = Roles.withDefaultRoot(settingsOptions.load(), standalone);
-    String chosen = location != null ? location : settings.get(Roles.ROOT_DIRECTORY, "");
+    String chosen = location != null ? location : RootGuard.location(settings);
     Path scratch = Files.createTempDirectory("basalt-check");
     try (RootDirectory root = RegionHost.openExistingRoot(settings, chosen)) {
       RootCheck.Report report = RootCheck.run(root, scratch);

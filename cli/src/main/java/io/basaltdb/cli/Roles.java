@@ -4,7 +4,6 @@ import io.basaltdb.master.Master;
 import io.basaltdb.proto.ServerName;
 import io.basaltdb.regionserver.RegionServer;
 import io.basaltdb.server.Settings;
-import io.basaltdb.server.StartException;
 import io.basaltdb.server.zk.EmbeddedZooKeeper;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -22,16 +21,18 @@ final class Roles {
   }
 
   static Master master(Settings settings, Path directory, Lifetime lifetime) throws IOException {
-    requireRoot(settings);
+    RootGuard.check(settings, directory);
     Master master = lifetime.own(Master.start(settings, directory));
+    RootGuard.remember(settings, directory);
     lifetime.endWith(master.stopped());
     return master;
   }
 
   static RegionServer regionServer(Settings settings, Path directory, Lifetime lifetime)
       throws IOException {
-    requireRoot(settings);
+    RootGuard.check(settings, directory);
     RegionServer server = lifetime.own(RegionServer.start(settings, directory));
+    RootGuard.remember(settings, directory);
     lifetime.endWith(server.stopped());
     return server;
   }
@@ -50,13 +51,5 @@ final class Roles {
 
   static String address(ServerName server) {
     return server.host() + ":" + server.port();
-  }
-
-  private static void requireRoot(Settings settings) {
-    if (settings.get(ROOT_DIRECTORY).isEmpty()) {
-      throw new StartException(
-          "Set hbase.rootdir to the directory that the whole cluster shares,"
-              + " such as hdfs://namenode:8020/basalt or file:///srv/basalt.");
-    }
   }
 }

@@ -1,14 +1,18 @@
 package io.basaltdb.client;
 
+import io.basaltdb.proto.Site;
 import io.basaltdb.proto.SiteFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.MalformedURLException;
 import java.net.URL;
 import java.nio.file.Path;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListMap;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +23,10 @@ import org.jspecify.annotations.Nullable;
 public final class Configuration implements Iterable<Map.Entry<String, String>> {
   private final Map<String, String> values = new ConcurrentSkipListMap<>();
 
+  // Guarded by this.
+  private final Set<String> setByHand = new HashSet<>();
+  private Site site = new Site();
+
   /** An empty one; {@link HBaseConfiguration#create()} also reads hbase-site.xml. */
   public Configuration() {}
 
@@ -26,30 +34,33 @@ public final class Configuration implements Iterable<Map.Entry<String, String>> 
     other.forEach(entry -> set(entry.getKey(), entry.getValue()));
   }
 
-  /** Lays an XML file in Hadoop's format over the settings so far. */
+  /** Lays a site file over those so far. Final properties, and what was {@link #set}, stay. */
   public void addResource(Path file) {
     try {
-      values.putAll(SiteFile.read(file));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e.getMessage(), e);
+      addResource(file.toUri().toURL());
+    } catch (MalformedURLException e) {
+      throw new UncheckedIOException(e);
     }
   }
 
   /** The same for a resource of the class path, if it is there. */
   public void addResource(String name) {
-    ClassLoader loader =
-        Objects.requireNonNullElse(
-            Thread.currentThread().getContextClassLoader(), ClassLoader.getSystemClassLoader());
-    URL resource = loader.getResource(name);
+    SiteFile.onClassPath(name).ifPresent(this::addResource);
+  }
+
+  private synchronized void addResource(URL file) {
     try {
-      values.putAll(resource == null ? Map.of() : SiteFile.read(resource));
+      Map<String, String> read = site.add(file);
+      read.keySet().removeAll(setByHand);
+      values.putAll(read);
     } catch (IOException e) {
       throw new UncheckedIOException(e.getMessage(), e);
     }
   }
 
-  public void set(String name, String value) {
+  public synchronized void set(String name, String value) {
     values.put(name, value);
+    setByHand.add(name);
   }
 
   public void setInt(String name, int value) {
@@ -64,20 +75,25 @@ public final class Configuration implements Iterable<Map.Entry<String, String>> 
     set(name, Boolean.toString(value));
   }
 
-  public void unset(String name) {
+  public synchronized void unset(String name) {
+    setByHand.remove(name);
     values.remove(name);
   }
 
-  public void clear() {
+  public synchronized void clear() {
+    setByHand.clear();
+    site = new Site();
     values.clear();
   }
 
+  /** With its variables replaced as in Hadoop. The iterator gives values as they were written. */
   public @Nullable String get(String name) {
-    return values.get(name);
+    String value = values.get(name);
+    return value == null ? null : Site.expand(value, values::get);
   }
 
   public String get(String name, String absent) {
-    return values.getOrDefault(name, absent);
+    return Objects.requireNonNullElse(get(name), absent);
   }
 
   public int getInt(String name, int absent) {

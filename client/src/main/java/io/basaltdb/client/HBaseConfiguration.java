@@ -3,7 +3,7 @@ package io.basaltdb.client;
 import java.util.List;
 import java.util.Map;
 
-/** Makes a configuration from the hbase-site.xml on the class path, if there is one. */
+/** Makes a configuration from the core-site.xml and hbase-site.xml of the class path, if any. */
 public final class HBaseConfiguration {
   private HBaseConfiguration() {}
 
@@ -11,9 +11,10 @@ public final class HBaseConfiguration {
     return create(List.of());
   }
 
-  /** The given settings win over the file's. */
+  /** The given settings win over the files'. */
   public static Configuration create(Iterable<Map.Entry<String, String>> settings) {
     Configuration conf = new Configuration();
+    conf.addResource("core-site.xml");
     conf.addResource("hbase-site.xml");
     settings.forEach(entry -> conf.set(entry.getKey(), entry.getValue()));
     return conf;

@@ -1,6 +1,7 @@
 package io.basaltdb.mapreduce;
 
 import io.basaltdb.client.HConstants;
+import io.basaltdb.proto.Site;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -13,7 +14,9 @@ public final class HBaseConfiguration {
 
   /** Hadoop's settings, and those of the hbase-site.xml on the class path. */
   public static Configuration create() {
-    return create(new Configuration());
+    Configuration conf = new Configuration();
+    conf.addResource("hbase-site.xml");
+    return create(conf);
   }
 
   /** A copy of the given settings, with those of hbase-site.xml that it lacks. */
@@ -24,8 +27,11 @@ public final class HBaseConfiguration {
   }
 
   static void addSiteFile(Configuration conf) {
-    io.basaltdb.client.HBaseConfiguration.create()
-        .forEach(entry -> conf.setIfUnset(entry.getKey(), entry.getValue()));
+    for (var entry : io.basaltdb.client.HBaseConfiguration.create()) {
+      conf.setIfUnset(entry.getKey(), entry.getValue());
+      // Hadoop replaces the variables, and does not know HBase's defaults.
+      Site.defaultsIn(entry.getValue()).forEach(conf::setIfUnset);
+    }
   }
 
   public static void merge(Configuration target, Configuration source) {

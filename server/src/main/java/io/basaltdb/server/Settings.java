@@ -1,9 +1,12 @@
 package io.basaltdb.server;
 
+import io.basaltdb.proto.Site;
 import io.basaltdb.proto.SiteFile;
 import io.basaltdb.server.security.Exposure;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.net.URL;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
@@ -16,55 +19,67 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A process's settings: {@code hbase-site.xml} overlaid with {@code -D} options. Immutable.
  *
- * <p>As in Hadoop, values are trimmed, an empty value counts as unset, and {@code ${name}} stands
- * for a system property, another setting or, as {@code ${env.NAME}}, an environment variable. A
- * value of the wrong type throws {@link StartException}, so read settings while starting.
+ * <p>Values are trimmed, an empty one counts as unset, and variables are as {@link Site} has them.
+ * A value of the wrong type throws {@link StartException}, so read settings while starting.
  */
 public final class Settings {
   public static final String BIND_ADDRESS = "basalt.bind.address";
   public static final String LOOPBACK = "127.0.0.1";
 
-  private static final Pattern REFERENCE = Pattern.compile("\\$\\{([^}$\\s]+)}");
   private static final Pattern SIZE = Pattern.compile("(\\d+)\\s*([kmgt]?)(?:i?b)?");
-  private static final int MAX_REFERENCE_DEPTH = 20;
 
   private final Map<String, String> values;
+
+  /** Hadoop's own settings. Variables may refer to them, but it is Hadoop that reads them. */
+  private final Map<String, String> beneath;
+
   private final boolean standalone;
 
-  private Settings(Map<String, String> values, boolean standalone) {
+  private Settings(Map<String, String> values, Map<String, String> beneath, boolean standalone) {
     this.values = Map.copyOf(values);
+    this.beneath = Map.copyOf(beneath);
     this.standalone = standalone;
   }
 
   public static Settings of(Map<String, String> values) {
-    return new Settings(values, false);
+    return new Settings(values, Map.of(), false);
   }
 
-  /** Reads a file in Hadoop's configuration format and lays {@code overrides} over it. */
+  /**
+   * Reads a site file, over Hadoop's files that lie beside it or in HADOOP_CONF_DIR, and lays
+   * {@code overrides} over it.
+   */
   public static Settings load(Path siteFile, Map<String, String> overrides) {
-    Map<String, String> values;
+    Site site = new Site();
     try {
-      values = SiteFile.read(siteFile);
+      for (String name : List.of("core-site.xml", "hdfs-site.xml")) {
+        Path beside = siteFile.resolveSibling(name);
+        for (URL file :
+            Files.exists(beside) ? List.of(beside.toUri().toURL()) : SiteFile.ofHadoop(name)) {
+          site.add(file);
+        }
+      }
+      site.addHBaseDefaults();
+      Map<String, String> values = new HashMap<>(site.add(siteFile.toUri().toURL()));
+      values.putAll(overrides);
+      return new Settings(values, site.values(), false);
     } catch (IOException e) {
       throw new StartException(String.valueOf(e.getMessage()), e);
     }
-    values.putAll(overrides);
-    return of(values);
   }
 
   public Settings with(String key, String value) {
     Map<String, String> changed = new HashMap<>(values);
     changed.put(key, value);
-    return new Settings(changed, standalone);
+    return new Settings(changed, beneath, standalone);
   }
 
   public Settings asStandalone() {
-    return new Settings(values, true);
+    return new Settings(values, beneath, true);
   }
 
   /** Whether ZooKeeper, the master and the only region server all share this process. */
@@ -74,7 +89,7 @@ public final class Settings {
 
   public Optional<String> get(String key) {
     return Optional.ofNullable(values.get(key))
-        .map(value -> expand(key, value, 0).strip())
+        .map(value -> expand(key, value).strip())
         .filter(value -> !value.isEmpty());
   }
 
@@ -172,25 +187,11 @@ public final class Settings {
     return Math.multiplyExact(Long.parseLong(size.group(1)), 1L << shift);
   }
 
-  /** An unknown reference stays as written, since Hadoop may know it when it gets the value. */
-  private String expand(String key, String value, int depth) {
-    if (depth > MAX_REFERENCE_DEPTH) {
-      throw new StartException("Setting %s refers to itself through ${...}.".formatted(key));
+  private String expand(String key, String value) {
+    try {
+      return Site.expand(value, name -> values.getOrDefault(name, beneath.get(name)));
+    } catch (IllegalStateException e) {
+      throw new StartException("Setting %s: %s.".formatted(key, e.getMessage()), e);
     }
-    return REFERENCE
-        .matcher(value)
-        .replaceAll(
-            reference -> {
-              String target = lookUp(reference.group(1));
-              return Matcher.quoteReplacement(
-                  target == null ? reference.group() : expand(key, target.strip(), depth + 1));
-            });
-  }
-
-  private @Nullable String lookUp(String name) {
-    if (name.startsWith("env.")) {
-      return System.getenv(name.substring("env.".length()));
-    }
-    return System.getProperty(name, values.get(name));
   }
 }

@@ -17,10 +17,8 @@ class SettingsTest {
   private static final String SITE =
       """
       <configuration>
-        <property><name> base </name><value>
-          /srv/zoë
-        </value></property>
-        <property name="root" value="${base}/root/${unknown}"/>
+        <property><name> base </name><value>/srv/zoë</value></property>
+        <property name="root" value=" ${base}/root/${unknown} "/>
         <property><name>port</name><value>1</value><description>Any</description></property>
         <property><name>empty</name><value/></property>
       </configuration>
@@ -44,8 +42,11 @@ class SettingsTest {
   @CsvSource({
     "<configuration><property></configuration>, is not valid XML at line 1",
     "<settings/>, starts with <settings>",
-    "<configuration><property><value>1</value></property></configuration>, has no <name>",
-    "<configuration><property><name>a</name></property></configuration>, a has no <value>",
+    "<configuration><property><nmae>a</nmae></property></configuration>, has no <name>",
+    "<configuration><property><name>a</name><Value/></property></configuration>, a has no <value>",
+    "<configuration><name>a</name></configuration>, outside any <property>",
+    "<configuration><include href='gone.xml'/></configuration>, includes gone.xml",
+    "<configuration><include href='site.xml'/></configuration>, includes itself",
   })
   void aBrokenFileIsNamed(String text, String cause) throws IOException {
     Path file = Files.writeString(directory.resolve("site.xml"), text);
@@ -63,7 +64,7 @@ class SettingsTest {
   @Test
   void aValueOfTheWrongKindIsNamed() {
     Settings settings =
-        Settings.of(Map.of("a", "70000", "b", "yes", "c", "9999999999t", "d", "${d}"));
+        Settings.of(Map.of("a", "70000", "b", "yes", "c", "9999999999t", "d", "${e}", "e", "${d}"));
     assertThatThrownBy(() -> settings.getPort("a", 1))
         .hasMessage("Setting a is '70000' but must be a whole number from 0 to 65535.");
     assertThatThrownBy(() -> settings.getBoolean("b", false)).hasMessageContaining("true or false");

@@ -1,5 +1,6 @@
 package io.basaltdb.store;
 
+import io.basaltdb.proto.Footprint;
 import org.rocksdb.MutableDBOptions;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;

@@ -1,5 +1,6 @@
 package io.basaltdb.store;
 
+import io.basaltdb.proto.Footprint;
 import java.io.IOException;
 
 /**

@@ -8,6 +8,7 @@ import com.google.protobuf.ByteString;
 import io.basaltdb.proto.CellType;
 import io.basaltdb.proto.CellView;
 import io.basaltdb.proto.FamilySchema;
+import io.basaltdb.proto.Footprint;
 import io.basaltdb.proto.TableSchema;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -3,10 +3,10 @@ package io.basaltdb.master.catalog;
 import com.google.protobuf.ByteString;
 import io.basaltdb.master.wire.CatalogWire;
 import io.basaltdb.proto.FamilySchema;
+import io.basaltdb.proto.Footprint;
 import io.basaltdb.proto.TableName;
 import io.basaltdb.proto.TableSchema;
 import io.basaltdb.proto.wire.CommonWire.TableState.State;
-import io.basaltdb.store.Footprint;
 import java.util.HashMap;
 import java.util.Map;
 

@@ -4,8 +4,8 @@ import io.basaltdb.master.catalog.Catalog;
 import io.basaltdb.master.catalog.RegionEntry;
 import io.basaltdb.master.catalog.TableEntry;
 import io.basaltdb.master.wire.CatalogWire.Phase;
+import io.basaltdb.proto.Footprint;
 import io.basaltdb.proto.ServerName;
-import io.basaltdb.store.Footprint;
 import java.util.HashMap;
 import java.util.Map;
 

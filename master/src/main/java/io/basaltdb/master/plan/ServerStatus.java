@@ -1,8 +1,8 @@
 package io.basaltdb.master.plan;
 
+import io.basaltdb.proto.Footprint;
 import io.basaltdb.server.wire.ClusterWire.RegionReport;
 import io.basaltdb.server.wire.ClusterWire.ReportResponse;
-import io.basaltdb.store.Footprint;
 import java.util.HashMap;
 import java.util.Map;
 

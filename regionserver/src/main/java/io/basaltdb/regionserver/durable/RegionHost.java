@@ -1,11 +1,11 @@
 package io.basaltdb.regionserver.durable;
 
+import io.basaltdb.proto.Footprint;
 import io.basaltdb.regionserver.region.RegionServices;
 import io.basaltdb.server.FileHandles;
 import io.basaltdb.server.Settings;
 import io.basaltdb.server.StartException;
 import io.basaltdb.server.rpc.AnswerBurst;
-import io.basaltdb.store.Footprint;
 import io.basaltdb.store.RegionStore;
 import io.basaltdb.store.StoreResources;
 import io.basaltdb.store.checkpoint.Checkpoints;

@@ -1,7 +1,7 @@
 package io.basaltdb.regionserver.durable;
 
+import io.basaltdb.proto.Footprint;
 import io.basaltdb.proto.RegionInfo;
-import io.basaltdb.store.Footprint;
 import io.basaltdb.store.StoreSchema;
 import java.util.List;
 

@@ -1,4 +1,4 @@
-package io.basaltdb.store;
+package io.basaltdb.proto;
 
 /**
  * What open regions take of a server whatever they hold, or what a server has for them. It follows
@@ -9,10 +9,10 @@ public record Footprint(long handles, long memoryBytes) {
   public static final Footprint UNLIMITED = new Footprint(1L << 40, 1L << 60);
 
   /** The table files that each column family may always keep open. */
-  static final int FILES_PER_FAMILY = 2;
+  public static final int FILES_PER_FAMILY = 2;
 
   /** The reader of an open table file. */
-  static final long FILE_BYTES = 8 << 10;
+  public static final long FILE_BYTES = 8 << 10;
 
   // An idle store, as measured with RocksDB 11.8: its lock, directory, MANIFEST and unused log, and
   // their buffers; for each column family a directory, statistics and a first memtable block.
