@@ -2,10 +2,12 @@ package io.basaltdb.cli;
 
 import io.basaltdb.server.DataDirectory;
 import io.basaltdb.server.Settings;
+import io.basaltdb.wal.LocalFiles;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
 import org.jline.utils.Signals;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -14,6 +16,12 @@ import picocli.CommandLine.Option;
 
 /** A command that holds a data directory and runs in the foreground until it is told to stop. */
 abstract class ServerCommand implements Callable<Integer> {
+  /** What an earlier run may have left open to other users. New files get bin/basalt's umask. */
+  private static final Pattern OWN_ENTRIES =
+      Pattern.compile(
+          "basalt\\.(lock|log)|root|zookeeper|version-2|(master|regionserver)(-\\d+)?"
+              + "|work|cache|native|suspect-\\d+");
+
   static final String SUPERVISED = "--supervised";
   static final String READY = "Basalt is ready: ";
 
@@ -47,7 +55,9 @@ abstract class ServerCommand implements Callable<Integer> {
     boolean clean;
     try {
       Path directory = data != null ? data : Installation.home().resolve("data").resolve(name);
-      start(settings, lifetime.own(DataDirectory.lock(directory)).path(), lifetime);
+      Path locked = lifetime.own(DataDirectory.lock(directory)).path();
+      LocalFiles.makePrivate(locked, OWN_ENTRIES);
+      start(settings, locked, lifetime);
       reportIgnored(settings);
       exitCode = lifetime.awaitEnd();
     } finally {

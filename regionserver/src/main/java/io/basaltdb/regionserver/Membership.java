@@ -9,6 +9,7 @@ import io.basaltdb.regionserver.durable.RegionHost;
 import io.basaltdb.server.Advertised;
 import io.basaltdb.server.Settings;
 import io.basaltdb.server.zk.Znodes;
+import io.basaltdb.server.zk.ZooKeeperDirectory;
 import io.basaltdb.store.RowSource;
 import io.basaltdb.wal.DamagedDataException;
 import io.basaltdb.wal.FencedException;
@@ -143,7 +144,9 @@ final class Membership {
       throws IOException, InterruptedException {
     RegionHost host;
     try {
-      host = RegionHost.start(options, root, dataDir, name.toString(), end::complete);
+      var logLease =
+          new ServerLogLease(lease, leaseDuration, new ZooKeeperDirectory(zooKeeper, znodes));
+      host = RegionHost.start(options, root, dataDir, name.toString(), logLease, end::complete);
     } catch (IOException e) {
       if (!root.remote() || !joined.isDone()) {
         throw e;

@@ -6,6 +6,7 @@ import io.basaltdb.proto.ServerName;
 import io.basaltdb.regionserver.console.ServerConsole;
 import io.basaltdb.regionserver.durable.DurableRegion;
 import java.util.List;
+import java.util.Optional;
 
 /** A region server's state, as its console shows it. */
 record ServerState(Membership membership) implements ServerConsole.Subject {
@@ -16,11 +17,18 @@ record ServerState(Membership membership) implements ServerConsole.Subject {
 
   @Override
   public Health health() {
-    return membership.tenureIfAny().filter(Tenure::leased).isPresent()
-        ? new Health(true, "Serving " + Text.counted(regions().size(), "region") + ".")
-        : new Health(
-            false,
-            "Not in the cluster. Check that ZooKeeper and the root directory are reachable.");
+    Optional<Tenure> tenure = membership.tenureIfAny().filter(Tenure::leased);
+    if (tenure.isEmpty()) {
+      return new Health(
+          false, "Not in the cluster. Check that ZooKeeper and the root directory are reachable.");
+    }
+    String serving = "Serving " + Text.counted(regions().size(), "region") + ".";
+    return tenure
+        .get()
+        .host()
+        .logTrouble()
+        .map(trouble -> new Health(false, serving + " " + trouble + "."))
+        .orElseGet(() -> new Health(true, serving));
   }
 
   @Override

@@ -9,6 +9,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -100,11 +101,15 @@ public final class HLog implements AutoCloseable {
   }
 
   private HLog(
-      RootDirectory root, String name, LogOptions options, Consumer<IOException> onFailure) {
+      RootDirectory root,
+      String name,
+      LogOptions options,
+      LogLease lease,
+      Consumer<IOException> onFailure) {
     this.root = root;
     this.name = name;
     this.onFailure = onFailure;
-    this.chain = new SegmentChain(root, Logs.directory(name), options);
+    this.chain = new SegmentChain(root, Logs.directory(name), options, lease);
     this.committer = new Thread(this::commitUntilStopped, "basalt-log");
     committer.setDaemon(true);
   }
@@ -115,13 +120,17 @@ public final class HLog implements AutoCloseable {
    * @param onFailure told once, on the commit thread, if the log is fenced or a local write fails
    */
   public static HLog create(
-      RootDirectory root, String name, LogOptions options, Consumer<IOException> onFailure)
+      RootDirectory root,
+      String name,
+      LogOptions options,
+      LogLease lease,
+      Consumer<IOException> onFailure)
       throws IOException {
     if (root.exists(Logs.fencedDirectory(name))) {
       throw new FencedException("The log %s has been taken over.".formatted(name));
     }
     root.createDirectories(Logs.directory(name));
-    HLog log = new HLog(root, name, options, onFailure);
+    HLog log = new HLog(root, name, options, lease, onFailure);
     log.committer.start();
     return log;
   }
@@ -149,6 +158,11 @@ public final class HLog implements AutoCloseable {
   /** Why the last group is still unwritten, or null if all is well. */
   public @Nullable String stall() {
     return stall;
+  }
+
+  /** Why writes wait, or are less safe than they should be. */
+  public Optional<String> trouble() {
+    return Optional.ofNullable(stall).or(() -> Optional.ofNullable(chain.shortfall()));
   }
 
   public int segmentCount() {
@@ -215,7 +229,7 @@ public final class HLog implements AutoCloseable {
           continue;
         }
         if (!commitWanted) {
-          LockSupport.park(this);
+          idle();
           continue;
         }
         synchronized (lock) {
@@ -247,6 +261,30 @@ public final class HLog implements AutoCloseable {
       cause = new IOException("The log " + name + " stopped: " + e, e);
     }
     fail(cause);
+  }
+
+  private void idle() throws FencedException {
+    if (!root.remote()) {
+      LockSupport.park(this);
+      return;
+    }
+    LockSupport.parkNanos(this, SegmentChain.MIN_ROLL_PAUSE.toNanos());
+    if (commitWanted || stopping || chain.number() == 0) {
+      return;
+    }
+    try {
+      chain.mend();
+      currentSegment();
+    } catch (NoSuchFileException e) {
+      throw fenced();
+    } catch (IOException e) {
+      LOG.debug("Could not move the idle log {} to a full pipeline", name, e);
+    }
+  }
+
+  private FencedException fenced() {
+    return new FencedException(
+        "The log %s was taken over, as its server was thought dead.".formatted(name));
   }
 
   private void prepareChain() {
@@ -283,17 +321,17 @@ public final class HLog implements AutoCloseable {
         }
         return;
       } catch (NoSuchFileException e) {
-        throw new FencedException(
-            "The log %s was taken over, as its server was thought dead.".formatted(name));
+        throw fenced();
       } catch (IOException e) {
         if (stopping
             || !(root.remote() || root.lacksRoomFor(group.recordBytes() + FULL_DISK_BYTES))) {
           throw new IOException("Cannot write the log %s in %s: %s".formatted(name, root, e), e);
         }
-        stall = "The log cannot be written in %s (%s)".formatted(root, firstLine(e));
         if (attempt == 0) {
           LOG.warn("Writes wait until the log {} can be written: {}", name, e.toString());
         } else {
+          // Not at the first failure, which a new segment mostly cures sooner than clients retry.
+          stall = "The log cannot be written in %s (%s)".formatted(root, firstLine(e));
           LockSupport.parkNanos(RETRY_PAUSE_NANOS);
         }
       }
@@ -304,13 +342,20 @@ public final class HLog implements AutoCloseable {
     return String.valueOf(e.getMessage()).lines().findFirst().orElse("");
   }
 
-  private Runnable announce(List<Handle> members) {
+  private Segment currentSegment() {
     synchronized (segments) {
       Segment current = segments.peekLast();
       if (current == null || current.number != chain.number()) {
         current = new Segment(chain.number(), new ArrayList<>());
         segments.addLast(current);
       }
+      return current;
+    }
+  }
+
+  private Runnable announce(List<Handle> members) {
+    synchronized (segments) {
+      Segment current = currentSegment();
       for (Handle handle : members) {
         handle.pinTo(current);
       }

@@ -1,20 +1,19 @@
 package io.basaltdb.wal;
 
+import java.io.ByteArrayInputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
+import java.time.Duration;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.CreateFlag;
-import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
@@ -22,24 +21,34 @@ import org.apache.hadoop.fs.PathIsNotEmptyDirectoryException;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.HdfsConfiguration;
-import org.apache.hadoop.io.IOUtils;
+import org.apache.hadoop.hdfs.protocol.LocatedBlock;
+import org.apache.hadoop.security.AccessControlException;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A root directory on HDFS. */
 final class HdfsRoot implements RootDirectory {
+  private static final Logger LOG = LoggerFactory.getLogger(HdfsRoot.class);
+  static final FsPermission PRIVATE_FILE = FsPermission.createImmutable((short) 0600);
+  private static final FsPermission PRIVATE_DIRECTORY = FsPermission.createImmutable((short) 0700);
   private static final int BUFFER_BYTES = 64 << 10;
+  private static final Duration RETRY_PAUSE = Duration.ofMillis(100);
+  private static final Duration PROBE_PAUSE = Duration.ofSeconds(1);
+
+  /** For how long after its first failure a file is tried on other DataNodes. */
+  private static final Duration RETRY_LIMIT = Duration.ofSeconds(10);
 
   /** An upload is forced in parts: forcing a whole block holds up the logs on the same disks. */
   private static final long FORCE_BYTES = 4 << 20;
 
   private final DistributedFileSystem hdfs;
+  private final DataNodes dataNodes;
   private final Path base;
-
-  private interface Call<T> {
-    T run() throws IOException;
-  }
 
   private HdfsRoot(DistributedFileSystem hdfs, Path base) {
     this.hdfs = hdfs;
+    this.dataNodes = new DataNodes(hdfs);
     this.base = hdfs.makeQualified(base);
   }
 
@@ -69,9 +78,75 @@ final class HdfsRoot implements RootDirectory {
     // Closing a file polls the NameNode, at first after 400 ms: too slow for a region's move.
     defaults.setInt("dfs.client.block.write.locateFollowingBlock.initial.delay.ms", 5);
     defaults.setInt("dfs.client.block.write.locateFollowingBlock.retries", 12);
-    // A silent DataNode would otherwise hold up every write of this server for over a minute.
+    // For a DataNode that answers probes and yet does not get on.
     defaults.setInt("dfs.client.socket-timeout", 10_000);
+    // A frozen NameNode would hold a call for two minutes, and its successor be missed for 15 s.
+    defaults.setInt("ipc.client.rpc-timeout.ms", 15_000);
+    defaults.setInt("dfs.client.failover.sleep.max.millis", 1000);
+    defaults.setInt("dfs.client.failover.max.attempts", 60);
     return defaults;
+  }
+
+  @Override
+  public void awaitWritable() throws IOException {
+    if (hdfs.isInSafeMode()) {
+      LOG.warn("Waiting for HDFS to leave safe mode");
+      while (hdfs.isInSafeMode()) {
+        Revocation.sleep(PROBE_PAUSE, "HDFS to leave safe mode");
+      }
+    }
+  }
+
+  @Override
+  public void makePrivate() throws IOException {
+    FileStatus top = hdfs.getFileStatus(base);
+    FileStatus format = hdfs.getFileStatus(resolve(RootOpener.FORMAT_FILE));
+    try {
+      if (!top.getPermission().getStickyBit()) {
+        tighten(top);
+      }
+      // A walk costs a call for each file, so FORMAT, which comes last, says that it is done.
+      if (!format.getPermission().equals(PRIVATE_FILE)) {
+        for (FileStatus entry : hdfs.listStatus(base)) {
+          if (!entry.equals(format)
+              && RootOpener.OWN_ENTRIES.matcher(entry.getPath().getName()).matches()) {
+            tightenTree(entry);
+          }
+        }
+        tighten(format);
+      }
+    } catch (AccessControlException e) {
+      LOG.warn(
+          "Other users may be able to read {}. Give it to this user: {}", base, e.getMessage());
+    }
+  }
+
+  private void tightenTree(FileStatus status) throws IOException {
+    try {
+      tighten(status);
+      if (status.isDirectory()) {
+        for (FileStatus child : hdfs.listStatus(status.getPath())) {
+          tightenTree(child);
+        }
+      }
+    } catch (FileNotFoundException e) {
+      // Another server has deleted it.
+    }
+  }
+
+  private void tighten(FileStatus status) throws IOException {
+    FsPermission wanted = status.isDirectory() ? PRIVATE_DIRECTORY : PRIVATE_FILE;
+    if (!status.getPermission().equals(wanted)) {
+      hdfs.setPermission(status.getPath(), wanted);
+    }
+  }
+
+  @Override
+  public Optional<String> otherOwner(String path) throws IOException {
+    String owner = call(path, () -> hdfs.getFileStatus(resolve(path))).getOwner();
+    return owner.equals(UserGroupInformation.getCurrentUser().getShortUserName())
+        ? Optional.empty()
+        : Optional.of(owner);
   }
 
   @Override
@@ -100,7 +175,7 @@ final class HdfsRoot implements RootDirectory {
 
   @Override
   public void createDirectories(String path) throws IOException {
-    if (!hdfs.mkdirs(resolve(path))) {
+    if (!hdfs.mkdirs(resolve(path), PRIVATE_DIRECTORY)) {
       throw new IOException("Cannot create " + resolve(path));
     }
   }
@@ -112,9 +187,7 @@ final class HdfsRoot implements RootDirectory {
     return call(
         path,
         () -> {
-          try (FSDataOutputStream out = create(draft)) {
-            out.write(content);
-          }
+          store(() -> new ByteArrayInputStream(content), draft);
           try {
             hdfs.rename(draft, target, Options.Rename.NONE);
             return true;
@@ -127,18 +200,46 @@ final class HdfsRoot implements RootDirectory {
 
   @Override
   public InputStream openStream(String path) throws IOException {
-    return call(path, () -> hdfs.open(resolve(path), BUFFER_BYTES));
+    return new HdfsInput(hdfs, dataNodes, resolve(path).toUri().getPath());
   }
 
   @Override
   public void upload(java.nio.file.Path source, String path) throws IOException {
-    try (InputStream in = Files.newInputStream(source);
-        FSDataOutputStream out = call(path, () -> create(resolve(path)))) {
-      for (long left = Files.size(source); left > 0; left -= FORCE_BYTES) {
-        IOUtils.copyBytes(in, out, Math.min(left, FORCE_BYTES), false);
-        if (left > FORCE_BYTES) {
-          out.hsync();
+    store(() -> Files.newInputStream(source), resolve(path));
+  }
+
+  /** Writes a whole file, and starts again if a DataNode falls silent. */
+  private void store(HdfsStream.Call<InputStream> source, Path target) throws IOException {
+    long deadlineNanos = 0;
+    for (boolean first = true; ; first = false) {
+      try (InputStream in = source.run();
+          HdfsOutput out = create(target)) {
+        copy(in, out);
+      } catch (HdfsStream.SilentNodeException e) {
+        hdfs.delete(target, false);
+        if (first) {
+          deadlineNanos = System.nanoTime() + RETRY_LIMIT.toNanos();
+        } else if (System.nanoTime() - deadlineNanos > 0) {
+          throw e;
+        } else {
+          Revocation.sleep(RETRY_PAUSE, "DataNodes");
         }
+        continue;
+      }
+      return;
+    }
+  }
+
+  private static void copy(InputStream in, HdfsOutput out) throws IOException {
+    byte[] buffer = new byte[BUFFER_BYTES];
+    long unforced = 0;
+    for (int count; (count = in.read(buffer)) > 0; ) {
+      unforced += count;
+      if (unforced > FORCE_BYTES) {
+        out.write(buffer, count, true);
+        unforced = 0;
+      } else {
+        out.append(buffer, count);
       }
     }
   }
@@ -174,23 +275,7 @@ final class HdfsRoot implements RootDirectory {
 
   @Override
   public SegmentWriter openSegment(String path, boolean mostlyForced) throws IOException {
-    FSDataOutputStream out = call(path, () -> create(resolve(path)));
-    return new SegmentWriter() {
-      @Override
-      public void write(byte[] bytes, int length, boolean force) throws IOException {
-        out.write(bytes, 0, length);
-        if (force) {
-          out.hsync();
-        } else {
-          out.hflush();
-        }
-      }
-
-      @Override
-      public void close() throws IOException {
-        out.close();
-      }
-    };
+    return create(resolve(path));
   }
 
   @Override
@@ -209,7 +294,16 @@ final class HdfsRoot implements RootDirectory {
   }
 
   @Override
+  public boolean revocationStalled(String path) throws IOException {
+    String file = resolve(path).toUri().getPath();
+    LocatedBlock last =
+        call(path, () -> hdfs.getClient().getLocatedBlocks(file, 0)).getLastLocatedBlock();
+    return last != null && dataNodes.anySilent(List.of(last.getLocations()), PROBE_PAUSE);
+  }
+
+  @Override
   public void close() throws IOException {
+    dataNodes.close();
     hdfs.close();
   }
 
@@ -218,27 +312,24 @@ final class HdfsRoot implements RootDirectory {
     return base.toString();
   }
 
-  /** SYNC_BLOCK has the DataNodes force each block as it is finished, the last one included. */
-  private FSDataOutputStream create(Path path) throws IOException {
-    return hdfs.createNonRecursive(
-        path,
-        FsPermission.getFileDefault(),
-        EnumSet.of(CreateFlag.CREATE, CreateFlag.SYNC_BLOCK),
-        BUFFER_BYTES,
-        hdfs.getDefaultReplication(path),
-        hdfs.getDefaultBlockSize(path),
-        null);
+  private HdfsOutput create(Path path) throws IOException {
+    return new HdfsOutput(hdfs, dataNodes, path.toUri().getPath());
   }
 
   private Path resolve(String path) {
     return path.isEmpty() ? base : new Path(base, path);
   }
 
-  private <T> T call(String path, Call<T> call) throws IOException {
+  private <T> T call(String path, HdfsStream.Call<T> call) throws IOException {
+    return onPath(resolve(path).toString(), call);
+  }
+
+  /** Reports a missing file as {@link RootDirectory} promises. */
+  static <T> T onPath(String path, HdfsStream.Call<T> call) throws IOException {
     try {
       return call.run();
     } catch (FileNotFoundException e) {
-      NoSuchFileException missing = new NoSuchFileException(resolve(path).toString());
+      NoSuchFileException missing = new NoSuchFileException(path);
       missing.initCause(e);
       throw missing;
     }

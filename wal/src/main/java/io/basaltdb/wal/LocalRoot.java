@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.UserPrincipal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -26,6 +27,23 @@ final class LocalRoot implements RootDirectory {
   LocalRoot(Path base, Disk disk) {
     this.disk = disk;
     this.base = base.toAbsolutePath().normalize();
+  }
+
+  @Override
+  public void makePrivate() throws IOException {
+    LocalFiles.makePrivate(base, RootOpener.OWN_ENTRIES);
+  }
+
+  @Override
+  public Optional<String> otherOwner(String path) throws IOException {
+    // From a file of its own, as a container's user may have no name.
+    Path own = Files.createTempFile("basalt-user", "");
+    try {
+      UserPrincipal owner = Files.getOwner(base.resolve(path));
+      return owner.equals(Files.getOwner(own)) ? Optional.empty() : Optional.of(owner.getName());
+    } finally {
+      Files.delete(own);
+    }
   }
 
   @Override

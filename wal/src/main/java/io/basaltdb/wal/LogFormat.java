@@ -25,7 +25,7 @@ final class LogFormat {
   static final int ALIGNMENT = 8;
 
   private static final int MAGIC = 0x42534c47; // "BSLG"
-  private static final int VERSION = 1;
+  private static final int VERSION = 2;
   private static final Pattern SEGMENT_NAME = Pattern.compile("(\\d{1,18})\\.log");
 
   /**
@@ -36,9 +36,19 @@ final class LogFormat {
    * @param previousLength where that one's last acknowledged group ends
    * @param forced whether each group reaches the disk before the next is written
    */
-  record Header(long number, long salt, long previous, long previousLength, boolean forced) {
+  record Header(
+      int version, long number, long salt, long previous, long previousLength, boolean forced) {
+    Header(long number, long salt, long previous, long previousLength, boolean forced) {
+      this(VERSION, number, salt, previous, previousLength, forced);
+    }
+
+    /** Whether its writer kept a {@link LogSpan}, and to the rule of {@link LogLease}. */
+    boolean spanned() {
+      return version >= 2;
+    }
+
     byte[] toBytes() {
-      ByteBuffer out = ByteBuffer.allocate(HEADER_BYTES).putInt(MAGIC).putInt(VERSION);
+      ByteBuffer out = ByteBuffer.allocate(HEADER_BYTES).putInt(MAGIC).putInt(version);
       out.putLong(number).putLong(salt).putLong(previous).putLong(previousLength);
       out.putInt(forced ? 1 : 0);
       return out.putInt(crc(out.array(), 0, out.position())).array();
@@ -54,13 +64,14 @@ final class LogFormat {
         return Optional.empty();
       }
       int version = in.getInt();
-      if (version != VERSION) {
+      if (version < 1 || version > VERSION) {
         throw new DamagedDataException(
-            "Log segment %s has version %d, but this release reads version %d."
+            "Log segment %s has version %d, but this release reads versions 1 to %d."
                 .formatted(path, version, VERSION));
       }
       return Optional.of(
-          new Header(in.getLong(), in.getLong(), in.getLong(), in.getLong(), in.getInt() != 0));
+          new Header(
+              version, in.getLong(), in.getLong(), in.getLong(), in.getLong(), in.getInt() != 0));
     }
   }
 

@@ -31,8 +31,8 @@ public final class Logs {
   }
 
   /**
-   * Takes a log from its writer, without waiting: on HDFS the writer can go on until lease recovery
-   * ends, which a replay waits for. Repeatable. A log that does not exist is left so.
+   * Takes a log from its writer, without waiting: on HDFS the writer can go on for a while, which a
+   * replay waits out. Repeatable. A log that does not exist is left so.
    */
   public static void fence(RootDirectory root, String name) throws IOException {
     try {
@@ -41,7 +41,8 @@ public final class Logs {
       // Fenced before. Asking for the leases again would restart their recovery.
       return;
     }
-    for (String segment : segments(root, fencedDirectory(name)).values()) {
+    for (String segment :
+        segments(fencedDirectory(name), root.list(fencedDirectory(name))).values()) {
       root.revokeWriter(segment);
     }
   }
@@ -52,10 +53,9 @@ public final class Logs {
   }
 
   /** The paths of the segments in a log's directory, by number. */
-  static NavigableMap<Long, String> segments(RootDirectory root, String directory)
-      throws IOException {
+  static NavigableMap<Long, String> segments(String directory, List<RootDirectory.Entry> entries) {
     NavigableMap<Long, String> segments = new TreeMap<>();
-    for (RootDirectory.Entry entry : root.list(directory)) {
+    for (RootDirectory.Entry entry : entries) {
       LogFormat.segmentNumber(entry.name())
           .ifPresent(number -> segments.put(number, directory + "/" + entry.name()));
     }

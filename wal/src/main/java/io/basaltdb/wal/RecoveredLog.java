@@ -5,20 +5,21 @@ import static java.util.Objects.requireNonNull;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InterruptedIOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -28,15 +29,18 @@ import org.slf4j.LoggerFactory;
  */
 public final class RecoveredLog implements Closeable {
   private static final Logger LOG = LoggerFactory.getLogger(RecoveredLog.class);
-  private static final long POLL_MILLIS = 25;
-
-  /** Longer than a DataNode's heartbeat, as asking again restarts a recovery that is under way. */
-  private static final Duration REVOKE_AGAIN = Duration.ofSeconds(8);
-
-  private static final Duration REVOKE_LIMIT = Duration.ofMinutes(2);
 
   private final RootDirectory root;
   private final Path scratch;
+  private final String directory;
+  private final NavigableMap<Long, String> paths;
+
+  /** Absent from a log of version 1. */
+  private final Optional<LogSpan> span;
+
+  /** The local copy of each path. */
+  private final Map<String, Path> files = new HashMap<>();
+
   private final Deque<SegmentIndex> segments = new ArrayDeque<>();
 
   /** Takes one region's records in log order. */
@@ -44,9 +48,17 @@ public final class RecoveredLog implements Closeable {
     void accept(long counter, byte[] record) throws IOException;
   }
 
-  private RecoveredLog(RootDirectory root, Path scratch) {
+  private interface Reading {
+    void fill(RecoveredLog log) throws IOException;
+  }
+
+  private RecoveredLog(
+      RootDirectory root, String directory, List<RootDirectory.Entry> entries, Path scratch) {
     this.root = root;
     this.scratch = scratch;
+    this.directory = directory;
+    this.paths = Logs.segments(directory, entries);
+    this.span = LogSpan.among(entries);
   }
 
   /**
@@ -55,10 +67,10 @@ public final class RecoveredLog implements Closeable {
    * @param scratch a local directory for copies of remote segments, deleted on close
    * @throws DamagedDataException if a record that was acknowledged may be missing
    */
-  public static RecoveredLog open(RootDirectory root, String name, Path scratch)
+  public static RecoveredLog open(RootDirectory root, String name, LogLease lease, Path scratch)
       throws IOException {
     Logs.fence(root, name);
-    RecoveredLog log = read(root, name, true, scratch);
+    RecoveredLog log = read(root, name, true, scratch, fenced -> fenced.takeOver(name, lease));
     log.tornTail().ifPresent(LOG::warn);
     return log;
   }
@@ -69,22 +81,27 @@ public final class RecoveredLog implements Closeable {
    */
   public static RecoveredLog inspect(RootDirectory root, String name, Path scratch)
       throws IOException {
-    return read(root, name, false, scratch);
+    return read(
+        root,
+        name,
+        !root.exists(Logs.directory(name)),
+        scratch,
+        log -> log.index(log.paths.values()));
   }
 
-  private static RecoveredLog read(RootDirectory root, String name, boolean revoking, Path scratch)
+  private static RecoveredLog read(
+      RootDirectory root, String name, boolean fenced, Path scratch, Reading reading)
       throws IOException {
-    NavigableMap<Long, String> paths;
+    String directory = fenced ? Logs.fencedDirectory(name) : Logs.directory(name);
+    RecoveredLog log;
     try {
-      boolean fenced = revoking || !root.exists(Logs.directory(name));
-      paths = Logs.segments(root, fenced ? Logs.fencedDirectory(name) : Logs.directory(name));
+      log = new RecoveredLog(root, directory, root.list(directory), scratch);
     } catch (NoSuchFileException e) {
       throw new DamagedDataException(
           "The log %s is missing from %s, though a checkpoint needs it.".formatted(name, root));
     }
-    RecoveredLog log = new RecoveredLog(root, scratch);
     try {
-      log.index(paths, revoking);
+      reading.fill(log);
       return log;
     } catch (IOException | RuntimeException e) {
       log.close();
@@ -109,16 +126,35 @@ public final class RecoveredLog implements Closeable {
     LocalFiles.deleteTree(scratch);
   }
 
-  /** Follows the chain of headers back from the newest. Files off the chain are failed rolls. */
-  private void index(NavigableMap<Long, String> paths, boolean revoking) throws IOException {
-    // Oldest first, so that the finished segments are copied while the last one is being recovered.
-    Map<Long, Path> files = new HashMap<>();
-    for (Map.Entry<Long, String> entry : paths.entrySet()) {
-      if (revoking) {
-        awaitRevoked(entry.getValue());
+  private void takeOver(String name, LogLease lease) throws IOException {
+    Revocation revocation = new Revocation(root, name, lease, paths.values());
+    while (true) {
+      // The finished segments are copied while the last one is being recovered.
+      copy(revocation.newlyClosed());
+      if (revocation.open().isEmpty()) {
+        index(List.of());
+        return;
       }
-      files.put(entry.getKey(), localCopy(entry.getValue(), entry.getKey()));
+      if (span.isPresent() && revocation.mayReadOpen()) {
+        try {
+          // Each replica of a pipeline shows at least what the writer had acknowledged.
+          index(revocation.open());
+          LOG.info("Read the log {} without waiting for HDFS to close {}", name, revocation.open());
+          return;
+        } catch (IOException e) {
+          // Not yet damage: a DataNode that has restarted shows nothing until the file is closed.
+          LOG.warn("Cannot read the log {} before HDFS closes it: {}", name, e.toString());
+        }
+      }
+      revocation.pause();
     }
+  }
+
+  /** Follows the chain of headers back from the newest. Files off the chain are failed rolls. */
+  private void index(Collection<String> uncopied) throws IOException {
+    copy(uncopied);
+    segments.clear();
+    LogFormat.Header newest = null;
     LogFormat.Header later = null;
     for (Map.Entry<Long, String> entry : paths.descendingMap().entrySet()) {
       long number = entry.getKey();
@@ -130,17 +166,38 @@ public final class RecoveredLog implements Closeable {
         throw new DamagedDataException(
             "Log segment %d is missing after %s.".formatted(later.previous(), path));
       }
-      Path file = requireNonNull(files.get(number));
+      Path file = requireNonNull(files.get(path));
       Optional<LogFormat.Header> header = readHeader(file, path);
       if (header.isPresent() && header.get().number() == number) {
         OptionalLong length =
             later == null ? OptionalLong.empty() : OptionalLong.of(later.previousLength());
         later = header.get();
+        newest = newest == null ? later : newest;
         segments.addFirst(SegmentIndex.scan(file, path, later, length));
       } else if (later != null || (header.isEmpty() && hasBody(file))) {
         throw new DamagedDataException("Log segment %s has a damaged header.".formatted(path));
       }
     }
+    checkEnds(newest, later);
+  }
+
+  private void checkEnds(LogFormat.@Nullable Header newest, LogFormat.@Nullable Header oldest)
+      throws DamagedDataException {
+    if (span.isEmpty()) {
+      if (newest != null && newest.spanned()) {
+        throw missing("The .span file");
+      }
+    } else if ((newest == null ? 0 : newest.number()) < span.get().last()) {
+      throw missing("The last segment, " + LogFormat.segmentName(span.get().last()) + ",");
+    } else if (oldest != null && oldest.previous() >= span.get().first()) {
+      throw missing("The segment " + LogFormat.segmentName(oldest.previous()));
+    }
+  }
+
+  private DamagedDataException missing(String file) {
+    return new DamagedDataException(
+        "%s is missing from the log %s/%s. Restore the file from a backup."
+            .formatted(file, root, directory));
   }
 
   private static Optional<LogFormat.Header> readHeader(Path file, String path) throws IOException {
@@ -156,36 +213,21 @@ public final class RecoveredLog implements Closeable {
     }
   }
 
-  private Path localCopy(String path, long number) throws IOException {
+  private void copy(Collection<String> wanted) throws IOException {
+    for (String path : wanted) {
+      files.put(path, localCopy(path));
+    }
+  }
+
+  private Path localCopy(String path) throws IOException {
     Optional<Path> local = root.localPath(path);
     if (local.isPresent()) {
       return local.get();
     }
-    Path copy = Files.createDirectories(scratch).resolve(LogFormat.segmentName(number));
+    Path copy = Files.createDirectories(scratch).resolve(path.substring(directory.length() + 1));
     try (InputStream in = root.openStream(path)) {
       Files.copy(in, copy, StandardCopyOption.REPLACE_EXISTING);
     }
     return copy;
-  }
-
-  private void awaitRevoked(String path) throws IOException {
-    long start = System.nanoTime();
-    long asked = start;
-    while (!root.writerRevoked(path)) {
-      long now = System.nanoTime();
-      if (now - start > REVOKE_LIMIT.toNanos()) {
-        throw new IOException("HDFS has not closed " + path + " yet. Are its DataNodes up?");
-      }
-      if (now - asked > REVOKE_AGAIN.toNanos()) {
-        asked = now;
-        root.revokeWriter(path);
-      }
-      try {
-        Thread.sleep(POLL_MILLIS);
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-        throw new InterruptedIOException("Interrupted while waiting for " + path);
-      }
-    }
   }
 }

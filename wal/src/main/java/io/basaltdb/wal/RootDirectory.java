@@ -20,13 +20,29 @@ public interface RootDirectory extends Closeable {
   /** One name in a directory. */
   record Entry(String name, boolean directory, long length) {}
 
+  /**
+   * How many copies a segment's writes reach.
+   *
+   * @param nodeReturned whether a node has come back since the segment began
+   */
+  record Replicas(int held, int wanted, boolean nodeReturned) {
+    static final Replicas LOCAL = new Replicas(1, 1, false);
+  }
+
   /** Writes a log segment from its start. One thread at a time. */
   interface SegmentWriter extends Closeable {
     /** Appends bytes so that they outlive this process and, if {@code force}, a power cut. */
     void write(byte[] bytes, int length, boolean force) throws IOException;
+
+    default Replicas replicas() {
+      return Replicas.LOCAL;
+    }
   }
 
-  /** Opens a {@code file:} or {@code hdfs:} URI or a plain path, creating an empty root there. */
+  /**
+   * Opens a {@code file:} or {@code hdfs:} URI or a plain path, creating an empty root there. Makes
+   * it private.
+   */
   static RootDirectory open(String location) throws IOException {
     return open(location, Map.of());
   }
@@ -47,6 +63,15 @@ public interface RootDirectory extends Closeable {
   static RootDirectory open(Path directory, Disk disk) throws IOException {
     return RootOpener.checked(new LocalRoot(directory, disk), true);
   }
+
+  /** Waits while the root cannot be changed for a reason that passes: HDFS's safe mode. */
+  default void awaitWritable() throws IOException {}
+
+  /** Takes all rights to the root, and to Basalt's files in it, from other users. */
+  void makePrivate() throws IOException;
+
+  /** The user who owns this path, unless it is the one that this process acts as. */
+  Optional<String> otherOwner(String path) throws IOException;
 
   /** Whether files live on other machines, so that an error may pass and reading costs more. */
   boolean remote();
@@ -112,4 +137,9 @@ public interface RootDirectory extends Closeable {
 
   /** Whether a {@link #revokeWriter} has finished. Unlike a repeat, this never restarts it. */
   boolean writerRevoked(String path) throws IOException;
+
+  /** Whether a {@link #revokeWriter} is known to be waiting for a node that does not answer. */
+  default boolean revocationStalled(String path) throws IOException {
+    return false;
+  }
 }

@@ -12,7 +12,12 @@ import java.util.regex.Pattern;
 
 /** Picks a root's implementation and checks its format. Hadoop is loaded only for HDFS. */
 final class RootOpener {
-  private static final String FORMAT_FILE = "FORMAT";
+  static final String FORMAT_FILE = "FORMAT";
+
+  /** What a root may hold from a release that did not make its files private. */
+  static final Pattern OWN_ENTRIES =
+      Pattern.compile("FORMAT|znode-secret|logs|regions|data|masters");
+
   private static final String FORMAT = "basalt root 1";
   private static final Pattern SCHEME = Pattern.compile("([a-zA-Z][a-zA-Z0-9+.-]+):.*");
 
@@ -21,7 +26,13 @@ final class RootOpener {
   /** Checks a root's format, and closes it if that fails. */
   static RootDirectory checked(RootDirectory root, boolean create) throws IOException {
     try {
+      if (create) {
+        root.awaitWritable();
+      }
       checkFormat(root, create);
+      if (create) {
+        root.makePrivate();
+      }
       return root;
     } catch (IOException | RuntimeException e) {
       root.close();

@@ -27,7 +27,8 @@ final class LogDamageTest {
   /** Three segments, of records 1-3, 4-6 and 7-9, each in a group of its own. */
   private void writeLog(boolean force) throws Exception {
     root = RootDirectory.open(directory.toString());
-    HLog log = HLog.create(root, "server", new LogOptions(force, 1 << 20), failure -> {});
+    HLog log =
+        HLog.create(root, "server", new LogOptions(force, 1 << 20), LogLease.NONE, failure -> {});
     TestWriter writer = new TestWriter(log, 1);
     for (int i = 0; i < 3; i++) {
       writer.write(GROUPS);
@@ -58,7 +59,8 @@ final class LogDamageTest {
   }
 
   private long replay() throws IOException {
-    try (RecoveredLog log = RecoveredLog.open(root, "server", directory.resolve("scratch"))) {
+    try (RecoveredLog log =
+        RecoveredLog.open(root, "server", LogLease.NONE, directory.resolve("scratch"))) {
       return TestWriter.replay(log, 1, 0);
     }
   }
@@ -89,6 +91,11 @@ final class LogDamageTest {
     writeLog(true);
     for (int length = end(3, GROUPS); length >= 0; length--) {
       cut(3, length);
+      if (length == LogFormat.HEADER_BYTES - 1) {
+        // A crash tears a header only before the span names its segment.
+        assertThatThrownBy(this::replay).hasMessageContaining("The last segment");
+        root.rename("logs/server.fenced/1-3.span", "logs/server.fenced/1-2.span");
+      }
       int kept = length;
       long whole = IntStream.rangeClosed(1, GROUPS).filter(n -> end(3, n) <= kept).count();
       assertThat(replay()).as("cut at %d", length).isEqualTo(2 * GROUPS + whole);
@@ -147,10 +154,10 @@ final class LogDamageTest {
   @Test
   void refusesAnUnknownVersion() throws Exception {
     writeLog(true);
-    ByteBuffer bytes = ByteBuffer.wrap(Files.readAllBytes(segment(3))).putInt(4, 2);
+    ByteBuffer bytes = ByteBuffer.wrap(Files.readAllBytes(segment(3))).putInt(4, 3);
     int checked = LogFormat.HEADER_BYTES - Integer.BYTES;
     Files.write(
         segment(3), bytes.putInt(checked, LogFormat.crc(bytes.array(), 0, checked)).array());
-    assertThatThrownBy(this::replay).hasMessageContaining("has version 2");
+    assertThatThrownBy(this::replay).hasMessageContaining("has version 3");
   }
 }

@@ -52,19 +52,25 @@ abstract class RootContract {
 
   /** Opens the root as another process would. */
   RootDirectory connect() throws IOException {
-    RootDirectory another = RootDirectory.open(location(), Map.of("dfs.replication", "3"));
+    return connect(Map.of());
+  }
+
+  RootDirectory connect(Map<String, String> settings) throws IOException {
+    RootDirectory another = RootDirectory.open(location(), settings);
     opened.add(another);
     return another;
   }
 
   HLog log(boolean force, long segmentBytes) throws IOException {
-    HLog log = HLog.create(root, "server", new LogOptions(force, segmentBytes), failure::complete);
+    HLog log =
+        HLog.create(
+            root, "server", new LogOptions(force, segmentBytes), LogLease.NONE, failure::complete);
     opened.add(log);
     return log;
   }
 
   RecoveredLog recover() throws IOException {
-    return RecoveredLog.open(connect(), "server", scratch.resolve("copies"));
+    return RecoveredLog.open(connect(), "server", LogLease.NONE, scratch.resolve("copies"));
   }
 
   @Test
@@ -176,6 +182,31 @@ abstract class RootContract {
     assertThat(failure.get()).isInstanceOf(FencedException.class);
     assertThat(Logs.list(root)).containsExactly(new Logs.Entry("server", true));
     assertThatThrownBy(() -> log(true, 4096)).isInstanceOf(FencedException.class);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"0000000002.log", "0000000004.log", "2-4.span"})
+  void eitherEndOfALogIsMissed(String lost) throws Exception {
+    HLog log = log(true, 1 << 20);
+    TestWriter writer = new TestWriter(log, 1);
+    for (int segment = 1; segment <= 4; segment++) {
+      log.requestRoll();
+      writer.write(1);
+    }
+    writer.handle.cover(1);
+    log.trim();
+    log.close();
+    log.awaitStopped(Duration.ofMinutes(1));
+    RecoveredLog.inspect(root, "server", scratch.resolve("copies")).close();
+
+    assertThat(root.exists("logs/server/" + lost)).isTrue();
+    root.delete("logs/server/" + lost);
+    String named = lost.endsWith(".span") ? ".span" : lost;
+    assertThatThrownBy(() -> RecoveredLog.inspect(root, "server", scratch.resolve("copies")))
+        .hasMessageContainingAll(named, "is missing");
+    assertThatThrownBy(this::recover)
+        .isInstanceOf(DamagedDataException.class)
+        .hasMessageContaining(named);
   }
 
   @Test

@@ -25,7 +25,7 @@ public record Web(HttpClient client, String root) {
     return server.set(MASTER_PORT, Ports.free()).set(REGION_SERVER_PORT, Ports.free());
   }
 
-  static Web of(Server server, String portKey) {
+  public static Web of(Server server, String portKey) {
     return new Web(
         HttpClient.newHttpClient(), "http://127.0.0.1:" + server.settings().get(portKey));
   }

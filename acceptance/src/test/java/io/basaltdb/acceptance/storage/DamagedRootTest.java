@@ -68,6 +68,9 @@ final class DamagedRootTest {
           .contains(file.toString(), segment.getFileName() + " is damaged", "2 problem(s)");
       assertThat(fingerprint(root)).as("after a check").isEqualTo(before);
       flip(segment, 100);
+      Path aside = Files.move(segment, directory.resolve("aside"));
+      assertThat(check(root, 1)).contains(segment.getFileName() + ", is missing");
+      Files.move(aside, segment);
 
       Configuration impatient = Stock.configuration(server.start());
       impatient.setInt("hbase.client.retries.number", 1);

@@ -3,6 +3,7 @@ package io.basaltdb.master.backup;
 import io.basaltdb.master.wire.BackupWire.Manifest;
 import io.basaltdb.store.checkpoint.RootFile;
 import io.basaltdb.wal.DamagedDataException;
+import io.basaltdb.wal.Disk;
 import io.basaltdb.wal.HadoopSite;
 import java.io.Closeable;
 import java.io.FileNotFoundException;
@@ -10,6 +11,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.zip.CRC32C;
@@ -19,7 +22,10 @@ import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.fs.StreamCapabilities;
+import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.hdfs.DistributedFileSystem;
 
 /**
  * A directory of backups on any Hadoop file system, and the one home of its layout. A data file is
@@ -43,6 +49,7 @@ final class BackupDirectory implements Closeable {
   BackupDirectory(String location) throws IOException {
     Configuration configuration = new Configuration();
     HadoopSite.addTo(configuration);
+    FsPermission.setUMask(configuration, new FsPermission((short) 0077));
     Path given = new Path(location);
     base =
         given.toUri().getScheme() == null
@@ -60,6 +67,16 @@ final class BackupDirectory implements Closeable {
     long length = new CheckedInputStream(source, crc).transferTo(out);
     if (length != file.length() || (int) crc.getValue() != file.crc()) {
       throw new DamagedDataException("The file " + place + " does not match its checksum.");
+    }
+  }
+
+  /** Closes its directories to other users. The location itself may have other uses. */
+  void makePrivate() throws IOException {
+    for (String name : List.of("data", "snapshots", "partial")) {
+      Path directory = new Path(base, name);
+      if (files.exists(directory)) {
+        files.setPermission(directory, new FsPermission((short) 0700));
+      }
     }
   }
 
@@ -132,9 +149,16 @@ final class BackupDirectory implements Closeable {
   private void replace(Path target, Content content) throws IOException {
     Path partial = new Path(base, "partial/" + UUID.randomUUID());
     try {
-      try (FSDataOutputStream out = files.create(partial, false)) {
+      try (FSDataOutputStream out = create(partial)) {
+        boolean forces = out.hasCapability(StreamCapabilities.HSYNC);
+        // An object store's upload cannot be forced, and is safe once it is closed.
+        if (!forces && !out.hasCapability(StreamCapabilities.ABORTABLE_STREAM)) {
+          throw new IOException(
+              "The file system of %s cannot force a file to disk. Back up to another."
+                  .formatted(base));
+        }
         content.writeTo(out);
-        if (out.hasCapability(StreamCapabilities.HSYNC)) {
+        if (forces) {
           out.hsync();
         }
       }
@@ -143,9 +167,26 @@ final class BackupDirectory implements Closeable {
       if (!files.rename(partial, target)) {
         throw new IOException("Cannot rename " + partial + " to " + target);
       }
+      if (files instanceof RawLocalFileSystem local) {
+        for (Path at = target.getParent();
+            at != null && at.depth() >= base.depth() - 1;
+            at = at.getParent()) {
+          java.nio.file.Path directory = local.pathToFile(at).toPath();
+          if (Files.isReadable(directory)) {
+            Disk.SYSTEM.force(directory);
+          }
+        }
+      }
     } finally {
       files.delete(partial, false);
     }
+  }
+
+  /** Never erasure-coded, as forcing such a file does nothing. */
+  private FSDataOutputStream create(Path path) throws IOException {
+    return files instanceof DistributedFileSystem hdfs
+        ? hdfs.createFile(path).recursive().replicate().syncBlock().build()
+        : files.create(path, false);
   }
 
   private Path pathOf(RootFile file) {

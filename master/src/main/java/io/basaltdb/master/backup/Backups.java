@@ -41,7 +41,6 @@ import org.apache.curator.framework.CuratorFramework;
  */
 public record Backups(Settings settings) {
   private static final Duration CALL_TIMEOUT = Duration.ofMinutes(1);
-  private static final String SUPERUSER = "root";
 
   /** What was done: of a snapshot's {@code files}, so many had to be copied. */
   public record Totals(String table, int files, int copiedFiles, long copiedBytes) {}
@@ -52,6 +51,7 @@ public record Backups(Settings settings) {
         askMaster("LocateSnapshot", SnapshotName.newBuilder().setName(snapshotName).build());
     try (RootDirectory root = openRoot(located);
         BackupDirectory backups = new BackupDirectory(location)) {
+      backups.makePrivate();
       Manifest.Builder manifest = Manifest.newBuilder().setSnapshot(located.getSnapshot());
       Set<RootFile> files = new LinkedHashSet<>();
       for (Snapshot.Part part : located.getSnapshot().getPartsList()) {
@@ -103,7 +103,7 @@ public record Backups(Settings settings) {
       LocatedSnapshot begun = askMaster("BeginImport", request.build());
       List<RootFile> copied = new ArrayList<>();
       try (RootDirectory root = openRoot(begun)) {
-        refuseSuperuser(begun.getRootLocation());
+        requireServersUser(root);
         for (int i = 0; i < begun.getSnapshot().getPartsCount(); i++) {
           long frozenId = begun.getSnapshot().getParts(i).getFrozenId();
           copied.addAll(restorePart(backups, descriptors.get(i), root, frozenId));
@@ -113,15 +113,13 @@ public record Backups(Settings settings) {
     }
   }
 
-  /** Nothing stops root from leaving files that the servers cannot delete, or even read. */
-  private static void refuseSuperuser(String location) throws IOException {
-    if (location.startsWith("/") && SUPERUSER.equals(System.getProperty("user.name"))) {
-      String owner = Files.getOwner(Path.of(location)).getName();
-      if (!owner.equals(SUPERUSER)) {
-        throw new IOException(
-            "%s belongs to the user %s, whose servers could not manage files that root wrote. Run this as %s."
-                .formatted(location, owner, owner));
-      }
+  /** Nothing stops a superuser from leaving files that the servers cannot read. */
+  private static void requireServersUser(RootDirectory root) throws IOException {
+    Optional<String> owner = root.otherOwner("regions");
+    if (owner.isPresent()) {
+      throw new IOException(
+          "%s belongs to the user %s, whose servers could not read another's files. Run this as %s."
+              .formatted(root, owner.get(), owner.get()));
     }
   }
 
@@ -130,7 +128,6 @@ public record Backups(Settings settings) {
       throws IOException {
     Checkpoints checkpoints = new Checkpoints(root);
     List<RootFile> adopted = new ArrayList<>();
-    // A private directory, so that the file itself can have the permissions of any other.
     Path scratch = Files.createTempDirectory("basalt-restore");
     try {
       for (RootFile file : descriptor.files()) {
@@ -164,7 +161,7 @@ public record Backups(Settings settings) {
       throw new IOException(
           "The cluster's root directory " + location + " is not on this machine. Run this there.");
     }
-    return RegionHost.openRoot(settings.with("hbase.rootdir", location), Path.of(""));
+    return RegionHost.openExistingRoot(settings, location);
   }
 
   /** Each call finds the master anew, since another may have taken over during a long copy. */

@@ -1,5 +1,6 @@
 package io.basaltdb.regionserver.durable;
 
+import io.basaltdb.wal.LogLease;
 import io.basaltdb.wal.RecoveredLog;
 import io.basaltdb.wal.RootDirectory;
 import java.io.IOException;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Shares each dead server's log among the regions that replay it, so that it is read once. */
 final class DeadLogs {
   private final RootDirectory root;
+  private final LogLease lease;
   private final Path scratch;
 
   /** Guarded by this. */
@@ -33,8 +35,9 @@ final class DeadLogs {
     }
   }
 
-  DeadLogs(RootDirectory root, Path scratch) {
+  DeadLogs(RootDirectory root, LogLease lease, Path scratch) {
     this.root = root;
+    this.lease = lease;
     this.scratch = scratch;
   }
 
@@ -49,7 +52,7 @@ final class DeadLogs {
       RecoveredLog log;
       synchronized (shared) {
         if (shared.log == null) {
-          shared.log = RecoveredLog.open(root, name, shared.scratch);
+          shared.log = RecoveredLog.open(root, name, lease, shared.scratch);
         }
         log = shared.log;
       }

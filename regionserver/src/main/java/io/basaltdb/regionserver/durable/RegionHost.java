@@ -15,6 +15,7 @@ import io.basaltdb.store.checkpoint.Publisher;
 import io.basaltdb.wal.DamagedDataException;
 import io.basaltdb.wal.HLog;
 import io.basaltdb.wal.LocalFiles;
+import io.basaltdb.wal.LogLease;
 import io.basaltdb.wal.RootDirectory;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -73,6 +74,7 @@ public final class RegionHost implements AutoCloseable {
       RootDirectory root,
       Path localDir,
       String logName,
+      LogLease lease,
       Consumer<Throwable> fatal)
       throws IOException {
     this.options = options;
@@ -81,7 +83,7 @@ public final class RegionHost implements AutoCloseable {
     StoreResources.loadNativeLibrary(Files.createDirectories(localDir.resolve("native")));
     this.checkpoints = new Checkpoints(root);
     this.cache = new FileCache(root, localDir.resolve("cache"));
-    this.log = HLog.create(root, logName, options.log(), fatal::accept);
+    this.log = HLog.create(root, logName, options.log(), lease, fatal::accept);
     log.announceThrough(AnswerBurst::run);
     FileHandles handles = FileHandles.ofProcess();
     this.resources =
@@ -92,7 +94,7 @@ public final class RegionHost implements AutoCloseable {
             handles.forRegions(),
             handles.forTableFiles());
     this.copies = new WorkingCopies(work, resources);
-    this.deadLogs = new DeadLogs(root, work);
+    this.deadLogs = new DeadLogs(root, lease, work);
     this.restorer = new Restorer(root, cache, deadLogs, copies, logName);
     this.rehearsal = () -> Rehearsal.perform(logName, work.resolve("rehearsal"));
     this.space = new FreeSpace(localDir, root);
@@ -154,7 +156,19 @@ public final class RegionHost implements AutoCloseable {
       String logName,
       Consumer<Throwable> fatal)
       throws IOException {
-    RegionHost host = new RegionHost(options, root, localDir, logName, fatal);
+    return start(options, root, localDir, logName, LogLease.NONE, fatal);
+  }
+
+  /** As above, with a lease that spares each write to HDFS a call to the NameNode. */
+  public static RegionHost start(
+      HostOptions options,
+      RootDirectory root,
+      Path localDir,
+      String logName,
+      LogLease lease,
+      Consumer<Throwable> fatal)
+      throws IOException {
+    RegionHost host = new RegionHost(options, root, localDir, logName, lease, fatal);
     host.upkeep.start();
     return host;
   }
@@ -250,6 +264,11 @@ public final class RegionHost implements AutoCloseable {
     } else {
       upkeep.requestSweep(region);
     }
+  }
+
+  /** Why writes wait, or are less safe than they should be. */
+  public Optional<String> logTrouble() {
+    return log.trouble();
   }
 
   public void rollLog() {

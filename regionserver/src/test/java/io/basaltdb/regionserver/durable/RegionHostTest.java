@@ -55,12 +55,12 @@ final class RegionHostTest {
   @Test
   void aRehearsalStartsTheLogAndLeavesNothingElseBehind() throws Exception {
     hosts.start().rehearse();
-    while (hosts.root.list("logs/server1").isEmpty()) {
+    while (!hosts.root.exists("logs/server1/1-1.span")) {
       Thread.sleep(10);
     }
     assertThat(hosts.root.list("logs/server1"))
         .extracting("name")
-        .containsExactly("0000000001.log");
+        .containsExactlyInAnyOrder("0000000001.log", "1-1.span");
     assertThat(hosts.checkpoints.regionIds()).isEmpty();
     assertThat(directory.resolve("server1/work")).isEmptyDirectory();
   }
