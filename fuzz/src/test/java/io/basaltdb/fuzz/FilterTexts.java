@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.basaltdb.client.filter.Filter;
 import io.basaltdb.client.filter.ParseFilter;
+import io.basaltdb.proto.Allowance;
 import io.basaltdb.proto.CallException;
 import io.basaltdb.store.filter.ScanFilters;
 import java.util.List;
@@ -42,7 +43,7 @@ public final class FilterTexts implements Target {
       return false;
     }
     try {
-      ScanFilters.parse(filter.toWire(), false, System::nanoTime);
+      ScanFilters.parse(filter.toWire(), false, System::nanoTime, Allowance.UNLIMITED);
       return true;
     } catch (CallException refused) {
       return false;

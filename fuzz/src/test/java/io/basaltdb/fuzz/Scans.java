@@ -15,6 +15,7 @@ import io.basaltdb.client.filter.LongComparator;
 import io.basaltdb.client.filter.MultiRowRangeFilter;
 import io.basaltdb.client.filter.ParseFilter;
 import io.basaltdb.client.filter.ValueFilter;
+import io.basaltdb.proto.Allowance;
 import io.basaltdb.proto.CallException;
 import io.basaltdb.proto.CellType;
 import io.basaltdb.proto.CellView;
@@ -101,7 +102,8 @@ public final class Scans implements Target {
     long deadline = System.nanoTime() + Duration.ofSeconds(5).toNanos();
     var limits = new ScanPage.Limits(3, Integer.MAX_VALUE, 5, true, deadline, deadline);
     try (var scanner =
-        RegionScanner.open(store, Scan.parseFrom(input), ReadMode.BLOCKING, deadline)) {
+        RegionScanner.open(
+            store, Scan.parseFrom(input), ReadMode.BLOCKING, deadline, Allowance.UNLIMITED)) {
       ScanPage.End end;
       do {
         end = scanner.fill(new ScanPage(limits, new Counter()));

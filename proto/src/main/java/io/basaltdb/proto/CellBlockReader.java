@@ -35,6 +35,11 @@ public final class CellBlockReader {
     return position < end;
   }
 
+  /** The most cells that can be left. */
+  public int mostCells() {
+    return (end - position) / (LENGTHS_BYTES + KEY_OVERHEAD_BYTES);
+  }
+
   /** The next cell, in a view of its own. */
   public CellView next() throws CallException {
     CellView cell = new CellView();
@@ -63,7 +68,7 @@ public final class CellBlockReader {
 
   /** The next cells, each in a view of its own. All are passed even if one is refused. */
   public List<CellView> take(int count) throws CallException {
-    if (count < 0 || count > (end - position) / (LENGTHS_BYTES + KEY_OVERHEAD_BYTES)) {
+    if (count < 0 || count > mostCells()) {
       throw malformed("it lacks the " + count + " cells that the message counts");
     }
     int start = position;

@@ -18,6 +18,7 @@ abstract class HeadCursor implements RowCursor {
   HeadCursor(ReadView view, ReadScope scope) {
     this.view = view;
     this.scope = scope;
+    view.memory().drawOn(scope.memory());
     families = new Family[scope.families().size()];
     for (int i = 0; i < families.length; i++) {
       families[i] = view.database().families().get(scope.families().get(i).index());
@@ -54,6 +55,16 @@ abstract class HeadCursor implements RowCursor {
   @Override
   public final void allowBlocking() {
     view.allowBlocking();
+  }
+
+  @Override
+  public final void rest() {
+    for (LiveCells cells : open) {
+      if (cells != null) {
+        cells.unloadValue();
+      }
+    }
+    view.rest();
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.basaltdb.store;
 
+import io.basaltdb.proto.CallException;
 import io.basaltdb.proto.CellView;
 import java.io.IOException;
 import java.util.Arrays;
@@ -24,6 +25,7 @@ final class KeyCursor implements AutoCloseable {
   private RocksIterator iterator;
   private boolean valid;
   private boolean stale;
+  private boolean closed;
   private int skipLimit;
   private byte[] key = new byte[64];
   private int keyLength;
@@ -85,13 +87,12 @@ final class KeyCursor implements AutoCloseable {
   /** Reads the current entry's value into {@link #value} and returns its length. */
   int loadValue() throws IOException {
     positioned();
-    if (value.length == 0 || value.length > REUSED_BYTES) {
-      value = iterator.value();
-      return value.length;
+    if (value.length > REUSED_BYTES) {
+      resizeValue(0);
     }
     int length = iterator.value(value);
     if (length > value.length) {
-      value = new byte[length + length / 4];
+      resizeValue(length > REUSED_BYTES ? length : length + length / 4);
       iterator.value(value);
     }
     return length;
@@ -111,6 +112,12 @@ final class KeyCursor implements AutoCloseable {
     stale = true;
   }
 
+  /** Frees the iterator until the next move. Only in a pinned view. */
+  void rest() {
+    iterator.close();
+    stale = true;
+  }
+
   /** Has a move end in {@link WouldBlockException} once it has passed so many deleted keys. */
   void limitSkipping(int deletedKeys) {
     skipLimit = deletedKeys;
@@ -119,6 +126,8 @@ final class KeyCursor implements AutoCloseable {
 
   @Override
   public void close() {
+    giveBackValue();
+    closed = true;
     iterator.close();
     options.close();
     lower.close();
@@ -126,8 +135,23 @@ final class KeyCursor implements AutoCloseable {
     view.forget(this);
   }
 
+  private void resizeValue(int length) throws CallException {
+    giveBackValue();
+    if (length > ReadView.UNCHARGED_BYTES) {
+      view.memory().take(length);
+    }
+    value = new byte[length];
+  }
+
+  private void giveBackValue() {
+    if (value.length > ReadView.UNCHARGED_BYTES) {
+      view.memory().giveBack(value.length);
+    }
+    value = CellView.NO_BYTES;
+  }
+
   private RocksIterator current() {
-    if (!iterator.isOwningHandle()) {
+    if (closed) {
       throw new IllegalStateException("The cursor is closed");
     }
     if (stale) {

@@ -16,6 +16,9 @@ final class LiveCells implements CellCursor, AutoCloseable {
   /** One plain copy costs far less than reading as many bytes of cells. */
   private static final int BYTES_COPIED_PER_CHARGE = 4;
 
+  /** A loaded value, RocksDB's copy while it loads, and what a filter makes of it. */
+  private static final int COPIES_OF_A_VALUE = 3;
+
   private final ReadView view;
   private final Family family;
   private final byte[] row;
@@ -24,6 +27,9 @@ final class LiveCells implements CellCursor, AutoCloseable {
   private final StoredCursor source;
   private final boolean allowsTimeSeeks;
   private @Nullable StoredCell last;
+
+  /** The cell whose large value is in memory. */
+  private @Nullable StoredCell loaded;
 
   // A seek to a time that the layers below could not make: they have to count what it passes.
   private byte @Nullable [] soughtQualifier;
@@ -60,6 +66,7 @@ final class LiveCells implements CellCursor, AutoCloseable {
 
   @Override
   public @Nullable CellView next() throws IOException {
+    unloadValue();
     StoredCell cell = source.next();
     while (cell != null && isHidden(cell)) {
       cell = source.next();
@@ -79,7 +86,19 @@ final class LiveCells implements CellCursor, AutoCloseable {
       return;
     }
     view.charge(cell.valueLength);
+    view.memory().take((long) COPIES_OF_A_VALUE * cell.valueLength);
+    loaded = cell;
     cell.valueArray = view.largeValue(family, row, cell);
+  }
+
+  /** Drops a large value. {@link #loadValue} brings it back. */
+  void unloadValue() {
+    StoredCell cell = loaded;
+    if (cell != null) {
+      loaded = null;
+      cell.valueArray = CellView.NO_BYTES;
+      view.memory().giveBack((long) COPIES_OF_A_VALUE * cell.valueLength);
+    }
   }
 
   @Override
@@ -98,6 +117,7 @@ final class LiveCells implements CellCursor, AutoCloseable {
 
   @Override
   public void skipColumn() throws IOException {
+    unloadValue();
     if (last != null) {
       source.skipColumn(last);
       last = null;
@@ -106,6 +126,7 @@ final class LiveCells implements CellCursor, AutoCloseable {
 
   @Override
   public void seek(byte[] qualifier, long maxTimestamp) throws IOException {
+    unloadValue();
     boolean direct = allowsTimeSeeks || maxTimestamp < 0;
     source.seek(qualifier, 0, qualifier.length, direct ? maxTimestamp : Long.MAX_VALUE);
     last = null;
@@ -120,6 +141,7 @@ final class LiveCells implements CellCursor, AutoCloseable {
 
   @Override
   public void close() {
+    unloadValue();
     if (spilled != null) {
       spilled.close();
     }

@@ -1,5 +1,6 @@
 package io.basaltdb.store;
 
+import io.basaltdb.proto.Allowance;
 import java.util.List;
 
 /**
@@ -8,8 +9,14 @@ import java.util.List;
  * @param families families that exist in the source's schema
  * @param raw whether delete markers are wanted too, and are not applied under KEEP_DELETED_CELLS
  * @param cacheBlocks whether blocks read from disk are worth caching
+ * @param memory what large heads and values are charged to while the read holds them
  */
-public record ReadScope(List<Family> families, boolean raw, boolean cacheBlocks) {
+public record ReadScope(List<Family> families, boolean raw, boolean cacheBlocks, Allowance memory) {
+  /** For the server's own reads. */
+  public ReadScope(List<Family> families, boolean raw, boolean cacheBlocks) {
+    this(families, raw, cacheBlocks, Allowance.UNLIMITED);
+  }
+
   /**
    * One family and the read's time range on it. The source does not drop cells outside the range;
    * it needs it since, under KEEP_DELETED_CELLS, only markers within the range apply.

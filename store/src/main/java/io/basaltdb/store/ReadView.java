@@ -1,9 +1,11 @@
 package io.basaltdb.store;
 
 import io.basaltdb.proto.Printable;
+import io.basaltdb.proto.Allowance;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.ColumnFamilyHandle;
@@ -27,6 +29,14 @@ final class ReadView implements AutoCloseable {
   private static final ThreadLocal<ByteBuffer> DIRECT_KEY =
       ThreadLocal.withInitial(() -> ByteBuffer.allocateDirect(256));
 
+  /** Arrays up to this size are not charged one by one. */
+  static final int UNCHARGED_BYTES = 4 << 10;
+
+  /** A lookup goes here first, so that its size is known before memory is spent on it. */
+  private static final ThreadLocal<byte[]> LOOKUP =
+      ThreadLocal.withInitial(() -> new byte[64 << 10]);
+
+  private final HeldMemory memory = new HeldMemory(Allowance.UNLIMITED);
   private final Database database;
   private final StoreWriter writer;
   private final boolean cacheBlocks;
@@ -104,7 +114,30 @@ final class ReadView implements AutoCloseable {
     writeCount++;
   }
 
+  /** What the read holds. The rest of it is given back when the view closes. */
+  HeldMemory memory() {
+    return memory;
+  }
+
+  /** The value stays charged until the view closes. */
   byte @Nullable [] get(ColumnFamilyHandle handle, byte[] key) throws IOException {
+    byte[] first = LOOKUP.get();
+    int length;
+    try {
+      length = database.rocks().get(handle, lookupOptions(), key, first);
+    } catch (RocksDBException e) {
+      throw failure(e);
+    }
+    if (length > UNCHARGED_BYTES) {
+      memory.take(length);
+    }
+    if (length > first.length) {
+      return getUncharged(handle, key);
+    }
+    return length < 0 ? null : Arrays.copyOf(first, length);
+  }
+
+  private byte @Nullable [] getUncharged(ColumnFamilyHandle handle, byte[] key) throws IOException {
     try {
       return database.rocks().get(handle, lookupOptions(), key);
     } catch (RocksDBException e) {
@@ -113,7 +146,7 @@ final class ReadView implements AutoCloseable {
   }
 
   byte[] largeValue(Family family, byte[] row, StoredCell cell) throws IOException {
-    byte[] value = get(family.handle(), KeySpace.largeValueKey(row, cell));
+    byte[] value = getUncharged(family.handle(), KeySpace.largeValueKey(row, cell));
     if (value == null || value.length != cell.valueLength) {
       throw missingValue(row);
     }
@@ -168,6 +201,15 @@ final class ReadView implements AutoCloseable {
     }
   }
 
+  /**
+   * Lets go of the iterators, which keep memtables, blocks and files that may have been replaced.
+   */
+  void rest() {
+    if (cursors != null) {
+      cursors.forEach(KeyCursor::rest);
+    }
+  }
+
   ReadOptions newOptions() {
     return RocksOptions.read(mode, cacheBlocks).setSnapshot(snapshot);
   }
@@ -211,6 +253,7 @@ final class ReadView implements AutoCloseable {
         cursors.get(cursors.size() - 1).close();
       }
       unpin();
+      memory.giveBackAll();
       database.release();
     }
   }

@@ -30,6 +30,12 @@ public interface RowCursor extends AutoCloseable {
   /** Switches to {@link ReadMode#BLOCKING}, keeping the instant and the position. */
   void allowBlocking();
 
+  /**
+   * Frees what it can fetch again, keeping the instant and the position. The last cell's value has
+   * to be loaded anew.
+   */
+  default void rest() {}
+
   @Override
   void close();
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.protobuf.MessageLite;
 import io.basaltdb.master.catalog.TableEntry;
+import io.basaltdb.proto.Allowance;
 import io.basaltdb.proto.CallException;
 import io.basaltdb.proto.TableName;
 import io.basaltdb.proto.wire.CommonWire.CompareType;
@@ -45,7 +46,7 @@ final class TablePattern {
                 FilterWire.RowFilter.newBuilder().setCompareFilter(equal).build().toByteString())
             .build();
     long deadlineNanos = System.nanoTime() + TIME_LIMIT.toNanos();
-    filter = ScanFilters.parse(rows, false, () -> deadlineNanos);
+    filter = ScanFilters.parse(rows, false, () -> deadlineNanos, Allowance.UNLIMITED);
   }
 
   /** A table of the default namespace answers to its name with the namespace and without. */

@@ -9,6 +9,7 @@ import io.basaltdb.proto.wire.ClientWire.MultiRequest;
 import io.basaltdb.proto.wire.ClientWire.MutateRequest;
 import io.basaltdb.proto.wire.ClientWire.ScanRequest;
 import io.basaltdb.server.Settings;
+import io.basaltdb.server.memory.MemoryBudget;
 import io.basaltdb.server.rpc.RpcService;
 import io.basaltdb.store.RowSource;
 import java.util.List;
@@ -24,11 +25,12 @@ public final class ClientService implements AutoCloseable {
   private final RpcService rpc = new RpcService("ClientService");
 
   public ClientService(RegionDirectory regions, Settings settings) {
+    MemoryBudget memory = MemoryBudget.ofProcess();
     long maxReplyBytes =
         Math.min(
             settings.getBytes("hbase.server.scanner.max.result.size", DEFAULT_MAX_REPLY_BYTES),
-            HIGHEST_MAX_REPLY_BYTES);
-    this.scanners = new Scanners(settings);
+            Math.min(HIGHEST_MAX_REPLY_BYTES, memory.mostCallBytes() / 8));
+    this.scanners = new Scanners(settings, memory);
     rpc.async("Get", GetRequest.parser(), new GetCalls(regions)::handle)
         .async(
             "Scan", ScanRequest.parser(), new ScanCalls(regions, scanners, maxReplyBytes)::handle)

@@ -26,11 +26,12 @@ final class GetCalls {
   /** Runs a Get as the reply's next Result. If it fails, it leaves no cell behind. */
   static Result read(RowSource source, Get get, RpcCall call, ReplyCells cells) throws IOException {
     if (get.getExistenceOnly()) {
-      boolean exists = Gets.exists(source, get, readMode(call), call.deadlineNanos());
+      boolean exists =
+          Gets.exists(source, get, readMode(call), call.deadlineNanos(), call.waitingMemory());
       return Result.newBuilder().setExists(exists).build();
     }
     try {
-      Gets.read(source, get, readMode(call), call.deadlineNanos(), cells);
+      Gets.read(source, get, readMode(call), call.deadlineNanos(), call.waitingMemory(), cells);
     } catch (IOException | RuntimeException | OutOfMemoryError e) {
       cells.abandonResult();
       throw e;

@@ -9,7 +9,7 @@ import io.basaltdb.proto.wire.ClientWire.MultiResponse;
 import io.basaltdb.proto.wire.ClientWire.RegionAction;
 import io.basaltdb.proto.wire.ClientWire.RegionActionResult;
 import io.basaltdb.regionserver.region.Region;
-import io.basaltdb.regionserver.region.RowWrite;
+import io.basaltdb.server.memory.MemoryBudget;
 import io.basaltdb.server.rpc.RpcCall;
 import io.basaltdb.store.RowSource;
 import io.basaltdb.store.WouldBlockException;
@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Runs one Multi. Gets run one after another, on the event loop for as long as they are cheap.
- * Writes are started and left, so that those of all regions share one force of the log.
+ * Writes are started and left, so that those of all regions share one force of the log. Those of a
+ * large batch go a window at a time, which bounds its copies and lets other callers in between.
  *
  * <p>Invariant: once a write has started, the call ends with an outcome for each action, never with
  * an error of its own, which would have the client send that write again.
@@ -33,6 +34,8 @@ import org.jspecify.annotations.Nullable;
 final class MultiCall {
   private static final int GETS_ON_EVENT_LOOP = 128;
   private static final int REPLY_BYTES_ON_EVENT_LOOP = 1 << 20;
+
+  private static final long WINDOW_BYTES = 16 << 20;
 
   private final RegionDirectory regions;
   private final RpcCall call;
@@ -47,11 +50,17 @@ final class MultiCall {
   private int readsDone;
   private int writesStarted;
   private int getsRun;
+  private int batchesSettled;
+  private long bytesInFlight;
+  private boolean paused;
+  private boolean replyIsFull;
   private @Nullable RowSource source;
   private @Nullable Region region;
 
-  /** Set if the pool would not take the call. The Gets that are left fail with it. */
-  private @Nullable CallException noPool;
+  /**
+   * Set if the pool or the memory had no room for the call. The actions that are left fail with it.
+   */
+  private @Nullable CallException refusal;
 
   MultiCall(RegionDirectory regions, long maxReplyBytes, MultiRequest request, RpcCall call)
       throws CallException {
@@ -65,9 +74,34 @@ final class MultiCall {
     Mutations mutations = new Mutations(call, request.getNonceGroup());
     // Clients before 2.4 put the condition on the request.
     Condition shared = request.hasCondition() ? request.getCondition() : null;
-    for (RegionAction action : request.getRegionActionList()) {
+    ActionFailures failures = new ActionFailures();
+    int[] families = new int[request.getRegionActionCount()];
+    long decodedBytes = 0;
+    for (int i = 0; i < families.length; i++) {
+      families[i] = familiesOf(request.getRegionAction(i));
+      decodedBytes += RegionBatch.costOf(request.getRegionAction(i), families[i], mutations);
+    }
+    call.takeWaiting(decodedBytes);
+    long totalBytes = 0;
+    long largestBytes = 0;
+    for (int i = 0; i < families.length; i++) {
+      RegionAction action = request.getRegionAction(i);
       Condition condition = action.hasCondition() ? action.getCondition() : shared;
-      batches.add(new RegionBatch(action, condition, mutations));
+      RegionBatch batch = new RegionBatch(action, condition, families[i], mutations, failures);
+      batches.add(batch);
+      for (int write = 0; write < batch.writes().size(); write++) {
+        totalBytes += batch.costInFlight(write);
+        largestBytes = Math.max(largestBytes, batch.costInFlight(write));
+      }
+    }
+    call.takeWaiting(Math.min(totalBytes, Math.max(WINDOW_BYTES, largestBytes)));
+  }
+
+  private int familiesOf(RegionAction action) {
+    try {
+      return regions.reads(action.getRegion().getValue()).schema().families().size();
+    } catch (CallException notHere) {
+      return 1;
     }
   }
 
@@ -80,18 +114,23 @@ final class MultiCall {
       }
       for (; readsDone < batch.reads().size(); readsDone++) {
         RegionBatch.Read read = batch.reads().get(readsDone);
-        if (writesStarted < read.afterWrites()) {
-          startWrites(batch, read.afterWrites(), this::advanceInPool);
+        if (writesStarted < read.afterWrites() && refusal == null) {
+          startWrites(batch, read.afterWrites());
+          pause();
           return;
         }
         if (!tryRead(batch, read.action())) {
-          advanceInPool();
+          inPool(this::advance);
           return;
         }
       }
       if (writesStarted < batch.writes().size()) {
-        unfinished.incrementAndGet();
-        startWrites(batch, batch.writes().size(), this::finishOne);
+        if (refusal != null) {
+          batch.failRest(refusal);
+        } else if (!startWrites(batch, batch.writes().size())) {
+          pause();
+          return;
+        }
       }
       source = null;
       region = null;
@@ -111,19 +150,43 @@ final class MultiCall {
     }
   }
 
-  private void startWrites(RegionBatch batch, int end, Runnable done) {
-    Region target = Objects.requireNonNull(region);
-    List<RowWrite> writes = batch.writes().subList(writesStarted, end);
-    writesStarted = end;
-    target.write(writes, done);
-    call.afterBurst(target::commit);
+  /** Starts as many as the window takes, or one if it is empty. Returns whether that was all. */
+  private boolean startWrites(RegionBatch batch, int end) {
+    int first = writesStarted;
+    while (writesStarted < end
+        && (bytesInFlight == 0
+            || bytesInFlight + batch.costInFlight(writesStarted) <= WINDOW_BYTES)) {
+      bytesInFlight += batch.costInFlight(writesStarted++);
+    }
+    if (writesStarted > first) {
+      Region target = Objects.requireNonNull(region);
+      unfinished.incrementAndGet();
+      target.write(batch.writes().subList(first, writesStarted), this::finishOne);
+      call.afterBurst(target::commit);
+    }
+    return writesStarted == end;
+  }
+
+  /** Has {@link #advance} go on once every write that has started is done. */
+  private void pause() {
+    paused = true;
+    finishOne();
+  }
+
+  private void resume() {
+    for (; batchesSettled < batchIndex; batchesSettled++) {
+      batches.get(batchesSettled).settleWrites(batches.get(batchesSettled).writes().size());
+    }
+    batches.get(batchIndex).settleWrites(writesStarted);
+    bytesInFlight = 0;
+    advance();
   }
 
   /** False if the Get needs the pool. */
   private boolean tryRead(RegionBatch batch, Action action) {
-    if (noPool != null) {
-      batch.failed(action, noPool);
-    } else if (cells.sizeBytes() > maxReplyBytes) {
+    if (refusal != null) {
+      batch.failed(action, refusal);
+    } else if (replyIsFull || cells.sizeBytes() > maxReplyBytes) {
       batch.failed(action, replyTooLarge());
     } else if (!call.mayBlock()
         && (++getsRun > GETS_ON_EVENT_LOOP || cells.sizeBytes() > REPLY_BYTES_ON_EVENT_LOOP)) {
@@ -135,7 +198,12 @@ final class MultiCall {
       } catch (WouldBlockException e) {
         return false;
       } catch (IOException | RuntimeException | OutOfMemoryError e) {
-        batch.failed(action, e);
+        // With less beside it, or a moment later, it may well find room.
+        replyIsFull = cells.sizeBytes() > 0 && MemoryBudget.refused(e);
+        batch.failed(action, replyIsFull ? replyTooLarge() : e);
+        if (!replyIsFull && CallException.is(e, ErrorKind.CALL_QUEUE_TOO_BIG)) {
+          refusal = MemoryBudget.noRoom();
+        }
       }
     }
     return true;
@@ -147,20 +215,27 @@ final class MultiCall {
         call.clientAtLeast(1, 2)
             ? ErrorKind.MULTI_ACTION_RESULT_TOO_LARGE
             : ErrorKind.REGION_TOO_BUSY,
-        "The reply has reached its limit of " + maxReplyBytes + " bytes");
+        "The reply is full");
   }
 
-  private void advanceInPool() {
+  private void inPool(RpcCall.Task task) {
     call.offload(
-        this::advance,
-        refusal -> {
-          noPool = refusal;
-          call.run(this::advance);
+        task,
+        cause -> {
+          refusal = cause;
+          call.run(task);
         });
   }
 
   private void finishOne() {
-    if (unfinished.decrementAndGet() == 0) {
+    if (unfinished.decrementAndGet() > 0) {
+      return;
+    }
+    if (paused) {
+      paused = false;
+      unfinished.set(1);
+      inPool(this::resume);
+    } else {
       call.run(this::reply);
     }
   }

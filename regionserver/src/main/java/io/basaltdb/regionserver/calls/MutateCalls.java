@@ -22,11 +22,15 @@ final class MutateCalls {
 
   void handle(MutateRequest request, RpcCall call) throws IOException {
     Region region = regions.writes(request.getRegion().getValue());
+    int families = region.reads().schema().families().size();
+    Mutations mutations = new Mutations(call, request.getNonceGroup());
+    call.takeWaiting(mutations.costOfDecoding(request.getMutation(), families));
     RowWrite write =
-        new Mutations(call, request.getNonceGroup())
-            .decode(
-                List.of(request.getMutation()),
-                request.hasCondition() ? request.getCondition() : null);
+        mutations.decode(
+            List.of(request.getMutation()),
+            request.hasCondition() ? request.getCondition() : null,
+            families);
+    call.takeWaiting(mutations.lastCostInFlight());
     boolean withResult = Mutations.readsItsRow(request.getMutation());
     region.write(List.of(write), () -> answer(write, withResult, call));
     call.afterBurst(region::commit);

@@ -2,6 +2,7 @@ package io.basaltdb.regionserver.calls;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
+import io.basaltdb.proto.Allowance;
 import io.basaltdb.proto.CallException;
 import io.basaltdb.proto.CellBlockReader;
 import io.basaltdb.proto.CellTags;
@@ -44,9 +45,12 @@ final class Mutations {
   private final long nonceGroup;
   private final long deadlineNanos;
   private final WriteCaller caller;
+  private final Allowance memory;
+  private long lastCostInFlight;
 
   Mutations(RpcCall call, long nonceGroup) throws CallException {
     this.block = call.requestCells();
+    this.memory = call.memory();
     this.nonceGroup = nonceGroup;
     this.deadlineNanos = call.deadlineNanos();
     this.caller = new WriteCaller(call);
@@ -57,15 +61,26 @@ final class Mutations {
         || wire.getMutateType() == MutationType.APPEND;
   }
 
+  /** What decoding will cost, for a table of so many families. Ask before decoding any. */
+  long costOfDecoding(MutationProto wire, int families) {
+    return WriteCosts.decoded(wire, block.mostCells(), families);
+  }
+
+  /** What the write that was decoded last holds while it is in flight. */
+  long lastCostInFlight() {
+    return lastCostInFlight;
+  }
+
   /** One atomic write. The cells of all its mutations are taken, even if one is refused. */
-  RowWrite decode(List<MutationProto> wires, ClientWire.@Nullable Condition condition)
+  RowWrite decode(List<MutationProto> wires, ClientWire.@Nullable Condition condition, int families)
       throws CallException {
+    lastCostInFlight = 0;
     List<Mutation> mutations = new ArrayList<>(wires.size());
     long nonce = 0;
     for (int i = 0; i < wires.size(); i++) {
       MutationProto wire = wires.get(i);
       try {
-        mutations.add(decode(wire));
+        mutations.add(decode(wire, families));
         checkSameRow(wire, condition == null ? wires.get(0).getRow() : condition.getRow());
       } catch (CallException refused) {
         for (MutationProto later : wires.subList(i + 1, wires.size())) {
@@ -85,7 +100,7 @@ final class Mutations {
     return condition == null ? write : write.condition(decode(condition));
   }
 
-  private Mutation decode(MutationProto wire) throws CallException {
+  private Mutation decode(MutationProto wire, int families) throws CallException {
     List<CellView> cells = block.take(wire.getAssociatedCellCount());
     if (!wire.hasMutateType()) {
       throw refusal("A mutation is of no known type");
@@ -104,6 +119,7 @@ final class Mutations {
     } else {
       checkRows(cells, row);
     }
+    lastCostInFlight += WriteCosts.inFlight(row, cells, families);
     Mutation mutation =
         new Mutation(kind, row, cells)
             .timestamp(timestamp)
@@ -130,7 +146,7 @@ final class Mutations {
               .setTimeRange(wire.getTimeRange())
               .build();
       return Condition.matching(
-          (source, row, mode) -> Gets.firstTimestamp(source, get, mode, deadlineNanos));
+          (source, row, mode) -> Gets.firstTimestamp(source, get, mode, deadlineNanos, memory));
     }
     if (!wire.hasFamily() || !wire.hasCompareType() || !wire.hasComparator()) {
       throw refusal("A condition needs a filter, or else a family, an operator and a value");

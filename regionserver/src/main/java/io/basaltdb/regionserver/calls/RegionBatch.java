@@ -10,9 +10,7 @@ import io.basaltdb.proto.wire.ClientWire.RegionAction;
 import io.basaltdb.proto.wire.ClientWire.RegionActionResult;
 import io.basaltdb.proto.wire.ClientWire.Result;
 import io.basaltdb.proto.wire.ClientWire.ResultOrException;
-import io.basaltdb.proto.wire.CommonWire.NameBytesPair;
 import io.basaltdb.regionserver.region.RowWrite;
-import io.basaltdb.server.rpc.Failures;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,7 +29,14 @@ final class RegionBatch {
    */
   record Read(Action action, int afterWrites) {}
 
+  /** An action's outcome, as a message and in the reply. */
+  private static final int OUTCOME_BYTES = 128;
+
+  private static final RowWrite SETTLED = new RowWrite(List.of());
+
   private final RegionAction request;
+  private final int families;
+  private final ActionFailures failures;
   private final boolean atomic;
   private final List<Read> reads = new ArrayList<>();
   private final List<RowWrite> writes = new ArrayList<>();
@@ -39,14 +44,42 @@ final class RegionBatch {
   private final RegionActionResult.Builder outcomes = RegionActionResult.newBuilder();
   private @Nullable Exception failure;
 
-  RegionBatch(RegionAction request, @Nullable Condition condition, Mutations mutations) {
+  /** What each write holds while it is in flight. */
+  private final long[] costs;
+
+  private int writesSettled;
+
+  RegionBatch(
+      RegionAction request,
+      @Nullable Condition condition,
+      int families,
+      Mutations mutations,
+      ActionFailures failures) {
     this.request = request;
+    this.families = families;
+    this.failures = failures;
+    this.costs = new long[request.getActionCount()];
     this.atomic = request.getAtomic() || condition != null;
     if (atomic) {
       decodeAtomic(condition, mutations);
     } else {
       decodePlain(mutations);
     }
+  }
+
+  /** What making a batch of this will cost. */
+  static long costOf(RegionAction request, int families, Mutations mutations) {
+    long bytes = (request.getActionCount() + 8L) * OUTCOME_BYTES;
+    for (Action action : request.getActionList()) {
+      if (action.hasMutation()) {
+        bytes += mutations.costOfDecoding(action.getMutation(), families);
+      }
+    }
+    return bytes;
+  }
+
+  long costInFlight(int write) {
+    return costs[write];
   }
 
   ByteString regionName() {
@@ -69,7 +102,9 @@ final class RegionBatch {
 
   void failed(Action action, Throwable cause) {
     outcomes.addResultOrException(
-        ResultOrException.newBuilder().setIndex(action.getIndex()).setException(toWire(cause)));
+        ResultOrException.newBuilder()
+            .setIndex(action.getIndex())
+            .setException(failures.toWire(cause)));
   }
 
   /** Fails every action. Only before any has run, or the client would repeat that one. */
@@ -79,18 +114,41 @@ final class RegionBatch {
     writes.clear();
   }
 
+  /** Gives the writes before this one, which are done, their outcomes, and lets go of them. */
+  void settleWrites(int end) {
+    for (; !atomic && writesSettled < end; writesSettled++) {
+      RowWrite write = writes.set(writesSettled, SETTLED);
+      IOException refused = write.failure();
+      if (refused == null) {
+        succeeded(writeActions.get(writesSettled), resultOf(write));
+      } else {
+        failed(writeActions.get(writesSettled), refused);
+      }
+    }
+  }
+
+  /** Fails the writes that are not settled, none of which has started. */
+  void failRest(CallException cause) {
+    if (atomic) {
+      failedWhole(cause);
+    }
+    for (; writesSettled < writes.size(); writesSettled++) {
+      failed(writeActions.get(writesSettled), cause);
+    }
+  }
+
   /** Once every read has its outcome and every write is done. */
   RegionActionResult result() {
     if (atomic && !writes.isEmpty()) {
       failure = writes.get(0).failure();
     }
     if (failure != null) {
-      return RegionActionResult.newBuilder().setException(toWire(failure)).build();
+      return RegionActionResult.newBuilder().setException(ActionFailures.inFull(failure)).build();
     }
     if (atomic) {
       addAtomicOutcome();
     } else {
-      addWriteOutcomes();
+      settleWrites(writes.size());
     }
     return outcomes.build();
   }
@@ -104,7 +162,7 @@ final class RegionBatch {
     }
     try {
       if (!wires.isEmpty()) {
-        writes.add(mutations.decode(wires, condition));
+        add(mutations.decode(wires, condition, families), mutations);
       }
       if (wires.size() < request.getActionCount() || (wires.isEmpty() && condition != null)) {
         throw new CallException(
@@ -120,7 +178,7 @@ final class RegionBatch {
     for (Action action : request.getActionList()) {
       try {
         if (action.hasMutation()) {
-          writes.add(mutations.decode(List.of(action.getMutation()), null));
+          add(mutations.decode(List.of(action.getMutation()), null, families), mutations);
           writeActions.add(action);
           if (Mutations.readsItsRow(action.getMutation())) {
             visibleWrites = writes.size();
@@ -152,28 +210,14 @@ final class RegionBatch {
     }
   }
 
-  private void addWriteOutcomes() {
-    for (int i = 0; i < writes.size(); i++) {
-      IOException refused = writes.get(i).failure();
-      if (refused == null) {
-        succeeded(writeActions.get(i), resultOf(writes.get(i)));
-      } else {
-        failed(writeActions.get(i), refused);
-      }
-    }
+  private void add(RowWrite write, Mutations mutations) {
+    costs[writes.size()] = mutations.lastCostInFlight();
+    writes.add(write);
   }
 
   private static Result resultOf(RowWrite write) {
     return write.results().isEmpty()
         ? Result.getDefaultInstance()
         : ReplyCells.inlineResult(write.results());
-  }
-
-  private static NameBytesPair toWire(Throwable cause) {
-    CallException told = Failures.forClient(cause);
-    return NameBytesPair.newBuilder()
-        .setName(told.kind().className())
-        .setValue(ByteString.copyFromUtf8(told.getMessage()))
-        .build();
   }
 }

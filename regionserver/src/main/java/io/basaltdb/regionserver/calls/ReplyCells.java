@@ -1,9 +1,11 @@
 package io.basaltdb.regionserver.calls;
 
+import io.basaltdb.proto.CallException;
 import io.basaltdb.proto.CellCodec;
 import io.basaltdb.proto.CellView;
 import io.basaltdb.proto.WireCells;
 import io.basaltdb.proto.wire.ClientWire.Result;
+import io.basaltdb.server.memory.MemoryAccount;
 import io.basaltdb.server.rpc.RpcCall;
 import io.basaltdb.store.CellCursor;
 import io.basaltdb.store.query.ResultSink;
@@ -22,14 +24,19 @@ import org.jspecify.annotations.Nullable;
  * Cells are put together in a small array and move to the block's chunks in bulk, which costs half
  * of what writing each of their fields to a socket buffer does.
  *
+ * <p>Memory is taken before it is filled. Only a reply's first Result waits for it, since with one
+ * the reply can end early.
+ *
  * <p>Threads: one at a time. It holds pooled memory until {@link #takeBlock} or {@link #close}.
  */
 final class ReplyCells implements ResultSink, AutoCloseable {
   private static final int STAGE_BYTES = 32 * 1024;
 
+  private static final int INLINE_CELL_BYTES = 192;
   private static final FastThreadLocal<byte @Nullable []> SPARE_STAGE = new FastThreadLocal<>();
   private static final LargeBuffers VALUE_BUFFERS = new LargeBuffers();
 
+  private final RpcCall call;
   private final ByteBufAllocator allocator;
   private final @Nullable CellCodec codec;
   private final List<ByteBuf> chunks = new ArrayList<>(1);
@@ -40,7 +47,11 @@ final class ReplyCells implements ResultSink, AutoCloseable {
   private long resultStartBytes;
   private int cellsInResult;
 
+  /** What the Result in progress has taken. */
+  private long resultCost;
+
   ReplyCells(RpcCall call, @Nullable CellCodec codec) {
+    this.call = call;
     this.allocator = call.allocator();
     this.codec = codec;
   }
@@ -55,30 +66,32 @@ final class ReplyCells implements ResultSink, AutoCloseable {
   }
 
   @Override
-  public void add(CellView cell) {
-    cellsInResult++;
+  public void add(CellView cell) throws CallException {
     if (codec == null) {
+      int size = CellCodec.KEY_VALUE.sizeOf(cell);
+      take(INLINE_CELL_BYTES + size + MemoryAccount.ofBuffers(size));
       if (inline == null) {
         inline = Result.newBuilder();
       }
       inline.addCell(WireCells.toWire(cell));
-      sizeBytes += CellCodec.KEY_VALUE.sizeOf(cell);
-      return;
-    }
-    if (cell.valueLength >= STAGE_BYTES) {
+      sizeBytes += size;
+    } else if (cell.valueLength >= STAGE_BYTES) {
+      makeRoomAroundValue(cell, codec);
       addAroundValue(cell, codec).put(cell.valueArray, cell.valueOffset, cell.valueLength);
-      return;
+    } else {
+      makeRoom(codec.sizeOf(cell));
+      countStagedUpTo(codec.write(cell, stage, stagedBytes));
     }
-    makeRoom(codec.sizeOf(cell));
-    countStagedUpTo(codec.write(cell, stage, stagedBytes));
+    cellsInResult++;
   }
 
   @Override
   public void addUnloaded(CellView cell, CellCursor cursor) throws IOException {
     CellCodec blockCodec = codec;
     if (blockCodec != null && cell.valueLength >= STAGE_BYTES) {
-      cellsInResult++;
+      makeRoomAroundValue(cell, blockCodec);
       cursor.copyValue(cell, () -> addAroundValue(cell, blockCodec));
+      cellsInResult++;
     } else {
       cursor.loadValue();
       add(cell);
@@ -99,6 +112,7 @@ final class ReplyCells implements ResultSink, AutoCloseable {
     int count = cellsInResult;
     cellsInResult = 0;
     resultStartBytes = sizeBytes;
+    resultCost = 0;
     return count;
   }
 
@@ -124,6 +138,8 @@ final class ReplyCells implements ResultSink, AutoCloseable {
         chunks.remove(chunks.size() - 1).release();
       }
     }
+    call.memory().giveBack(resultCost);
+    resultCost = 0;
     sizeBytes = resultStartBytes;
     cellsInResult = 0;
     inline = null;
@@ -131,6 +147,7 @@ final class ReplyCells implements ResultSink, AutoCloseable {
 
   /** Hands the block over to the caller. */
   ByteBuf takeBlock() {
+    call.memory().force(stagedBytes);
     unstage();
     ByteBuf block =
         switch (chunks.size()) {
@@ -154,9 +171,23 @@ final class ReplyCells implements ResultSink, AutoCloseable {
     stagedBytes = 0;
   }
 
+  private void take(long bytes) throws CallException {
+    if (resultStartBytes == 0) {
+      call.takeWaiting(bytes);
+    } else {
+      call.memory().take(bytes);
+    }
+    resultCost += bytes;
+  }
+
+  private void makeRoomAroundValue(CellView cell, CellCodec blockCodec) throws CallException {
+    int size = blockCodec.sizeOf(cell);
+    makeRoom(size - cell.valueLength);
+    take(call.costOfReplyCells((long) stagedBytes + size));
+  }
+
   /** Adds all of a cell but its value, which skips the stage, and returns the room for that. */
   private ByteBuffer addAroundValue(CellView cell, CellCodec blockCodec) {
-    makeRoom(blockCodec.sizeOf(cell) - cell.valueLength);
     // The size is kept true at each allocation, since one that fails is undone by it.
     countStagedUpTo(blockCodec.writeBeforeValue(cell, stage, stagedBytes));
     unstage();
@@ -172,11 +203,14 @@ final class ReplyCells implements ResultSink, AutoCloseable {
     stagedBytes = end;
   }
 
-  private void makeRoom(int cellBytes) {
+  private void makeRoom(int cellBytes) throws CallException {
     if (stage.length - stagedBytes >= cellBytes) {
       return;
     }
-    unstage();
+    if (stagedBytes > 0) {
+      take(call.costOfReplyCells(stagedBytes));
+      unstage();
+    }
     if (stage.length >= cellBytes) {
       return;
     }
@@ -185,6 +219,7 @@ final class ReplyCells implements ResultSink, AutoCloseable {
       SPARE_STAGE.set(null);
       stage = spare;
     } else {
+      take(Math.max(cellBytes, STAGE_BYTES));
       stage = new byte[Math.max(cellBytes, STAGE_BYTES)];
     }
   }

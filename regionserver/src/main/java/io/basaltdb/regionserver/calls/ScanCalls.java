@@ -2,9 +2,9 @@ package io.basaltdb.regionserver.calls;
 
 import io.basaltdb.proto.CallException;
 import io.basaltdb.proto.ErrorKind;
-import io.basaltdb.proto.wire.ClientWire.Scan;
 import io.basaltdb.proto.wire.ClientWire.ScanRequest;
 import io.basaltdb.proto.wire.ClientWire.ScanResponse;
+import io.basaltdb.server.memory.MemoryBudget;
 import io.basaltdb.server.rpc.Failures;
 import io.basaltdb.server.rpc.RpcCall;
 import io.basaltdb.store.RowSource;
@@ -50,11 +50,8 @@ final class ScanCalls {
 
   private void open(ScanRequest request, RpcCall call) throws IOException {
     RowSource source = regions.reads(request.getRegion().getValue());
-    Scan scan = request.getScan();
     try {
-      RegionScanner scanner =
-          RegionScanner.open(source, scan, GetCalls.readMode(call), call.deadlineNanos());
-      LeasedScanner leased = new LeasedScanner(scanners.newId(), source, scan, scanner);
+      LeasedScanner leased = scanners.open(source, request.getScan(), call);
       serve(leased, newReply(leased, request, call), true);
     } catch (WouldBlockException e) {
       call.offload(() -> open(request, call));
@@ -68,7 +65,7 @@ final class ScanCalls {
             .setRegion(leased.source().info().specifier())
             .setScan(leased.scan())
             .build());
-    leased.take(request);
+    leased.take(request, call);
     try {
       serve(leased, newReply(leased, request, call), false);
     } catch (IOException e) {
@@ -91,7 +88,13 @@ final class ScanCalls {
       // After the scanner is listed, so that either this or the region's closing finds the other.
       checkStillServed(leased.source());
       end = fill(leased.scanner(), reply);
-      staysOpen = end == End.UNFINISHED || reply.finish(leased, end);
+      staysOpen =
+          switch (end) {
+            case UNFINISHED -> true;
+            // A call that opens a scanner is tried again with a new one.
+            case NO_ROOM -> reply.request().hasScannerId() && !reply.request().getCloseScanner();
+            default -> reply.finish(leased, end);
+          };
     } catch (IOException | RuntimeException | Error e) {
       abandon(leased, reply);
       throw e;
@@ -110,8 +113,15 @@ final class ScanCalls {
     if (!staysOpen) {
       scanners.close(leased);
     }
-    leased.giveBack();
-    reply.send();
+    if (end == End.NO_ROOM) {
+      reply.close();
+      scanners.giveBack(leased);
+      reply.call().fail(MemoryBudget.noRoom());
+    } else {
+      leased.answered(reply.request());
+      scanners.giveBack(leased);
+      reply.send();
+    }
   }
 
   private static End fill(RegionScanner scanner, ScanReply reply) throws IOException {

@@ -1,6 +1,7 @@
 package io.basaltdb.regionserver.calls;
 
 import com.google.protobuf.ByteString;
+import io.basaltdb.proto.CallException;
 import io.basaltdb.proto.CellView;
 import io.basaltdb.proto.wire.ClientWire.Cursor;
 import io.basaltdb.proto.wire.ClientWire.Scan;
@@ -9,8 +10,10 @@ import io.basaltdb.proto.wire.ClientWire.ScanRequest;
 import io.basaltdb.proto.wire.ClientWire.ScanResponse;
 import io.basaltdb.proto.wire.CommonWire.NameInt64Pair;
 import io.basaltdb.server.rpc.RpcCall;
+import io.basaltdb.store.CellCursor;
 import io.basaltdb.store.query.ScanPage;
 import io.basaltdb.store.query.ScanPage.End;
+import java.io.IOException;
 import java.time.Duration;
 
 /** The reply to one Scan call, from the request's limits to the flags that steer the client. */
@@ -71,8 +74,13 @@ final class ScanReply implements ScanPage.Sink, AutoCloseable {
   }
 
   @Override
-  public void add(CellView cell) {
+  public void add(CellView cell) throws CallException {
     cells.add(cell);
+  }
+
+  @Override
+  public void addUnloaded(CellView cell, CellCursor cursor) throws IOException {
+    cells.addUnloaded(cell, cursor);
   }
 
   @Override

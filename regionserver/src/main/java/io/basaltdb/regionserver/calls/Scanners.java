@@ -2,10 +2,15 @@ package io.basaltdb.regionserver.calls;
 
 import io.basaltdb.proto.CallException;
 import io.basaltdb.proto.ErrorKind;
+import io.basaltdb.proto.wire.ClientWire.Scan;
 import io.basaltdb.server.Settings;
+import io.basaltdb.server.memory.MemoryBudget;
+import io.basaltdb.server.rpc.RpcCall;
 import io.basaltdb.store.RowSource;
 import io.netty.util.concurrent.DefaultThreadFactory;
+import java.io.IOException;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
@@ -16,7 +21,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 
-/** A server's open scanners, and the end of those whose lease has run out. Threads: any. */
+/**
+ * A server's open scanners. It ends those whose lease has run out and, when the idle ones hold a
+ * quarter of the calls' memory, those idle longest. Threads: any.
+ */
 final class Scanners implements AutoCloseable {
   static final String LEASE_KEY = "hbase.client.scanner.timeout.period";
   private static final String MAX_OPEN_KEY = "basalt.scanner.max.open";
@@ -24,6 +32,9 @@ final class Scanners implements AutoCloseable {
 
   private final Duration lease;
   private final int maxOpen;
+  private final MemoryBudget.Client memory;
+  private final long mostIdleBytes;
+  private final AtomicLong idleBytes = new AtomicLong();
   private final Map<Long, LeasedScanner> open = new ConcurrentHashMap<>();
 
   /** Random, so that an id from before a restart does not name somebody else's scanner. */
@@ -34,7 +45,9 @@ final class Scanners implements AutoCloseable {
       Executors.newSingleThreadScheduledExecutor(new DefaultThreadFactory("scanner-leases", true));
   private final Future<?> expiry;
 
-  Scanners(Settings settings) {
+  Scanners(Settings settings, MemoryBudget budget) {
+    this.memory = budget.newClient();
+    this.mostIdleBytes = budget.limitBytes() / 4;
     this.lease = Duration.ofMillis(settings.getInt(LEASE_KEY, 60_000, 1, Integer.MAX_VALUE));
     this.maxOpen = settings.getInt(MAX_OPEN_KEY, 10_000, 1, Integer.MAX_VALUE);
     this.expiry =
@@ -46,8 +59,17 @@ final class Scanners implements AutoCloseable {
     return lease;
   }
 
-  long newId() {
-    return nextId.getAndIncrement();
+  /** A scanner that the call has taken, and that is not listed yet. */
+  LeasedScanner open(RowSource source, Scan scan, RpcCall call) throws IOException {
+    return new LeasedScanner(
+        nextId.getAndIncrement(), source, scan, call, memory.open(), idleBytes);
+  }
+
+  void giveBack(LeasedScanner scanner) {
+    scanner.giveBack();
+    if (idleBytes.get() > mostIdleBytes) {
+      closeLongestIdle();
+    }
   }
 
   void add(LeasedScanner scanner) throws CallException {
@@ -100,7 +122,22 @@ final class Scanners implements AutoCloseable {
 
   private void expire() {
     long cutoff = System.nanoTime() - lease.toNanos();
-    closeIf(scanner -> scanner.idleSince(cutoff));
+    closeIf(scanner -> scanner.idleSinceNanos() - cutoff < 0);
+    open.values().forEach(LeasedScanner::rest);
+  }
+
+  /** Goes well below the limit, so that the sorting is rare. */
+  private synchronized void closeLongestIdle() {
+    record Idle(LeasedScanner scanner, long sinceNanos) {}
+    if (idleBytes.get() > mostIdleBytes) {
+      long now = System.nanoTime();
+      open.values().stream()
+          .map(scanner -> new Idle(scanner, scanner.idleSinceNanos() - now))
+          .filter(idle -> idle.sinceNanos < 0)
+          .sorted(Comparator.comparingLong(Idle::sinceNanos))
+          .takeWhile(idle -> idleBytes.get() > mostIdleBytes / 8 * 7)
+          .forEach(idle -> close(idle.scanner));
+    }
   }
 
   private void closeIf(Predicate<LeasedScanner> test) {

@@ -37,7 +37,7 @@ public final class MemoryAccount implements Allowance, AutoCloseable {
   public void take(long bytes) throws CallException {
     if (!tryTake(bytes)) {
       requirePossible(bytes);
-      throw budget.noRoom(bytes);
+      throw budget.refuse();
     }
   }
 
@@ -46,7 +46,7 @@ public final class MemoryAccount implements Allowance, AutoCloseable {
     if (!tryTake(bytes)) {
       requirePossible(bytes);
       if (!budget.await(this, bytes, deadlineNanos)) {
-        throw budget.noRoom(bytes);
+        throw budget.refuse();
       }
     }
   }
@@ -104,6 +104,10 @@ public final class MemoryAccount implements Allowance, AutoCloseable {
 
   public MemoryBudget budget() {
     return budget;
+  }
+
+  public synchronized long usedBytes() {
+    return usedBytes;
   }
 
   synchronized boolean isLight() {

@@ -166,17 +166,32 @@ public final class MemoryBudget {
     }
   }
 
-  CallException noRoom(long bytes) {
-    refusals.incrementAndGet();
+  public static CallException noRoom() {
     return new CallException(
         ErrorKind.CALL_QUEUE_TOO_BIG,
-        "The server has no room now for %d more bytes: other calls hold its memory (basalt.memory)"
-            .formatted(bytes));
+        "The server has no room now: other calls hold its memory (basalt.memory)");
+  }
+
+  /** Whether a failure is the lack of memory, for now or for good. */
+  public static boolean refused(Throwable failure) {
+    return failure instanceof TooMuch || CallException.is(failure, ErrorKind.CALL_QUEUE_TOO_BIG);
+  }
+
+  private static final class TooMuch extends CallException {
+    private static final long serialVersionUID = 1;
+
+    TooMuch(String message) {
+      super(ErrorKind.DO_NOT_RETRY, message);
+    }
+  }
+
+  CallException refuse() {
+    refusals.incrementAndGet();
+    return noRoom();
   }
 
   CallException neverRoom() {
-    return new CallException(
-        ErrorKind.DO_NOT_RETRY,
+    return new TooMuch(
         ("The call needs more than the %d MiB of memory that this server gives one call. Send or"
                 + " ask for less at once, or raise basalt.memory.")
             .formatted(mostCallBytes() >> 20));

@@ -1,6 +1,7 @@
 package io.basaltdb.server.rpc;
 
 import com.google.protobuf.MessageLite;
+import io.basaltdb.proto.Allowance;
 import io.basaltdb.proto.CallException;
 import io.basaltdb.proto.CellBlockReader;
 import io.basaltdb.proto.CellCodec;
@@ -125,6 +126,21 @@ public final class RpcCall {
     } else {
       memory.take(bytes);
     }
+  }
+
+  /** The same as an allowance, for reads. */
+  public Allowance waitingMemory() {
+    return new Allowance() {
+      @Override
+      public void take(long bytes) throws CallException {
+        takeWaiting(bytes);
+      }
+
+      @Override
+      public void giveBack(long bytes) {
+        memory.giveBack(bytes);
+      }
+    };
   }
 
   /** What a cell block of this size costs until it is sent. */
@@ -323,6 +339,8 @@ public final class RpcCall {
     if (System.nanoTime() - deadlineNanos > 0) {
       refused.accept(
           new CallException(ErrorKind.CALL_DROPPED, "The call timed out in the server's queue"));
+    } else if (!connection.channel().isActive()) {
+      refused.accept(new CallException(ErrorKind.CALL_DROPPED, "The client has gone"));
     } else if (!connection.parkIfCongested(() -> offload(task, refused))) {
       run(task);
     }

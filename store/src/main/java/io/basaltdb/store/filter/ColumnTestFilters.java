@@ -1,6 +1,7 @@
 package io.basaltdb.store.filter;
 
 import com.google.protobuf.ByteString;
+import io.basaltdb.proto.Allowance;
 import io.basaltdb.proto.CallException;
 import io.basaltdb.proto.CellView;
 import io.basaltdb.proto.wire.FilterWire;
@@ -132,12 +133,17 @@ final class ColumnTestFilters {
 
   /** DependentColumnFilter: the cells that share a timestamp with a version that passes. */
   static final class SameTimestamps implements ScanFilter {
+    private static final int TIMESTAMP_BYTES = 72;
+
     private final Column column;
     private final @Nullable Comparison comparison;
     private final boolean dropsColumn;
-    private final Set<Long> timestamps = new HashSet<>();
+    private final Allowance memory;
+    private Set<Long> timestamps = new HashSet<>();
 
-    SameTimestamps(Column column, @Nullable Comparison comparison, boolean dropsColumn) {
+    SameTimestamps(
+        Column column, @Nullable Comparison comparison, boolean dropsColumn, Allowance memory) {
+      this.memory = memory;
       this.column = column;
       this.comparison = comparison;
       this.dropsColumn = dropsColumn;
@@ -158,7 +164,9 @@ final class ColumnTestFilters {
       if (comparison != null && !comparison.holdsForValue(cell)) {
         return Verdict.SKIP;
       }
-      timestamps.add(cell.timestamp);
+      if (timestamps.add(cell.timestamp)) {
+        memory.take(TIMESTAMP_BYTES);
+      }
       return dropsColumn ? Verdict.SKIP : Verdict.KEEP;
     }
 
@@ -169,7 +177,10 @@ final class ColumnTestFilters {
 
     @Override
     public void endRow() {
-      timestamps.clear();
+      if (!timestamps.isEmpty()) {
+        memory.giveBack((long) TIMESTAMP_BYTES * timestamps.size());
+        timestamps = new HashSet<>();
+      }
     }
   }
 }

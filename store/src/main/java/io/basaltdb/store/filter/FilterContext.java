@@ -1,20 +1,27 @@
 package io.basaltdb.store.filter;
 
+import io.basaltdb.proto.Allowance;
 import java.util.function.LongSupplier;
 
 /** What the members of one filter tree share. Complete once the whole tree has been parsed. */
 final class FilterContext {
   private final boolean reversed;
   private final LongSupplier deadlineNanos;
+  private final Allowance memory;
   private boolean remembersCells;
 
-  FilterContext(boolean reversed, LongSupplier deadlineNanos) {
+  FilterContext(boolean reversed, LongSupplier deadlineNanos, Allowance memory) {
+    this.memory = memory;
     this.reversed = reversed;
     this.deadlineNanos = deadlineNanos;
   }
 
   boolean reversed() {
     return reversed;
+  }
+
+  Allowance memory() {
+    return memory;
   }
 
   boolean pastDeadline() {

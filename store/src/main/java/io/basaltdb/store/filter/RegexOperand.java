@@ -18,6 +18,7 @@ import java.util.regex.Pattern;
 final class RegexOperand implements Comparison.Operand {
   private static final int MAX_PATTERN_CHARS = 64 * 1024;
   private static final int READS_PER_CLOCK_CHECK = 4096;
+  private static final int COMPILED_BYTES_PER_CHAR = 128;
 
   private final String source;
   private final Charset charset;
@@ -25,7 +26,7 @@ final class RegexOperand implements Comparison.Operand {
   private final WatchedText text = new WatchedText();
   private final Matcher matcher;
 
-  RegexOperand(FilterWire.RegexStringComparator wire, FilterContext context) {
+  RegexOperand(FilterWire.RegexStringComparator wire, FilterContext context) throws CallException {
     this.source = wire.getPattern();
     this.context = context;
     this.charset = charsetOf(wire.getCharset());
@@ -40,6 +41,7 @@ final class RegexOperand implements Comparison.Operand {
     if ((flags & Pattern.CANON_EQ) != 0) {
       throw new IllegalArgumentException("the flag CANON_EQ is not supported");
     }
+    context.memory().take((long) COMPILED_BYTES_PER_CHAR * source.length());
     // With these bounds each lookaround and anchor asks the text for its length.
     this.matcher =
         RegexProbes.compile(source, flags)
@@ -64,6 +66,8 @@ final class RegexOperand implements Comparison.Operand {
       throw gaveUp("ran past the call's timeout", length);
     } catch (StackOverflowError e) {
       throw gaveUp("needs too deep a stack", length);
+    } finally {
+      text.chars = "";
     }
   }
 

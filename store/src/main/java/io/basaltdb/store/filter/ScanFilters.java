@@ -2,6 +2,7 @@ package io.basaltdb.store.filter;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.CodedInputStream;
+import io.basaltdb.proto.Allowance;
 import io.basaltdb.proto.CallException;
 import io.basaltdb.proto.ErrorKind;
 import io.basaltdb.proto.wire.CommonWire.CompareType;
@@ -33,10 +34,12 @@ public final class ScanFilters {
    * DO_NOT_RETRY.
    *
    * @param deadlineNanos when the call now being served ends, on the clock of System.nanoTime
+   * @param memory for what a filter holds beyond its wire form. The caller gives it back
    */
   public static ScanFilter parse(
-      FilterWire.Filter wire, boolean reversed, LongSupplier deadlineNanos) throws CallException {
-    ScanFilters parser = new ScanFilters(new FilterContext(reversed, deadlineNanos));
+      FilterWire.Filter wire, boolean reversed, LongSupplier deadlineNanos, Allowance memory)
+      throws CallException {
+    ScanFilters parser = new ScanFilters(new FilterContext(reversed, deadlineNanos, memory));
     ScanFilter root = parser.parse(wire, 1);
     return parser.countsColumns ? new Wrappers.StaysFinished(root) : root;
   }
@@ -201,7 +204,8 @@ public final class ScanFilters {
         new ColumnTestFilters.SameTimestamps(
             new Column(wire.getColumnFamily(), wire.getColumnQualifier()),
             test.hasComparator() ? comparison(test) : null,
-            wire.getDropDependentColumn()));
+            wire.getDropDependentColumn(),
+            context.memory()));
   }
 
   private Comparison comparison(FilterWire.CompareFilter wire) throws IOException {

@@ -1,6 +1,5 @@
 package io.basaltdb.store.query;
 
-import static java.util.Objects.requireNonNull;
 
 import io.basaltdb.proto.CellType;
 import io.basaltdb.proto.CellView;
@@ -27,7 +26,6 @@ final class FamilySelector {
   private final long minTimestamp;
   private final long maxTimestampExclusive;
   private final boolean filterReadsValues;
-  private final boolean wantsValues;
 
   /** Whether a column ends with its first cell. If not, {@link #countsVersions} may be needed. */
   private final boolean newestOnly;
@@ -41,14 +39,14 @@ final class FamilySelector {
   private @Nullable CellCursor rowCells;
   private int nextQualifier;
   private boolean columnDone;
+  private boolean transformed;
   private long cellsKept;
   private byte[] countedQualifier = CellView.NO_BYTES;
   private int countedQualifierLength;
   private int versionsKept;
   private byte @Nullable [] wantedRow;
 
-  FamilySelector(
-      Query query, int scopeIndex, @Nullable ScanFilter filter, Pace pace, boolean values) {
+  FamilySelector(Query query, int scopeIndex, @Nullable ScanFilter filter, Pace pace) {
     Query.Family family = query.families().get(scopeIndex);
     this.query = query;
     this.scopeIndex = scopeIndex;
@@ -58,7 +56,6 @@ final class FamilySelector {
     this.minTimestamp = family.scope().minTimestamp();
     this.maxTimestampExclusive = family.scope().maxTimestampExclusive();
     this.filterReadsValues = filter != null && filter.has(ScanFilter.Trait.READS_VALUES);
-    this.wantsValues = values;
     boolean surplusVersions = query.maxVersions() < family.storedVersions();
     // A filter is shown versions beyond those asked for, and some count them.
     this.newestOnly =
@@ -88,7 +85,10 @@ final class FamilySelector {
     }
   }
 
-  /** The next cell, valid until the next call; {@link Pace#TICK}; or null at the family's end. */
+  /**
+   * The next cell, valid until the next call and with its value not yet loaded; {@link Pace#TICK};
+   * or null at the family's end.
+   */
   @Nullable CellView next() throws IOException {
     for (CellCursor cursor = cells; cursor != null; cursor = cells) {
       if (columnDone) {
@@ -111,18 +111,16 @@ final class FamilySelector {
               : passes(cell, cursor) && inVersions(cell))
           && inSlice()) {
         CellView shown = filter == null ? cell : filter.transform(cell);
-        if (wantsValues && !filterReadsValues && shown == cell) {
-          cursor.loadValue();
-        }
+        transformed = shown != cell;
         return shown;
       }
     }
     return null;
   }
 
-  /** The cursor that the last cell came from. */
-  CellCursor cursor() {
-    return requireNonNull(rowCells);
+  /** The cursor that has the last cell's value to load, unless the filter has put in another. */
+  @Nullable CellCursor valueSource() {
+    return transformed ? null : rowCells;
   }
 
   /** The row that the filter asked to go on at, if that is what ended the family. */

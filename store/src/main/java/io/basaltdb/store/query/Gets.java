@@ -1,9 +1,11 @@
 package io.basaltdb.store.query;
 
+import io.basaltdb.proto.Allowance;
 import io.basaltdb.proto.CallException;
 import io.basaltdb.proto.CellView;
 import io.basaltdb.proto.ErrorKind;
 import io.basaltdb.proto.wire.ClientWire.Get;
+import io.basaltdb.store.HeldMemory;
 import io.basaltdb.store.ReadMode;
 import io.basaltdb.store.RowSource;
 import io.basaltdb.store.WouldBlockException;
@@ -20,36 +22,47 @@ public final class Gets {
 
   /** Gives the Get's cells to the sink, in order. */
   public static void read(
-      RowSource source, Get get, ReadMode mode, long deadlineNanos, ResultSink sink)
+      RowSource source,
+      Get get,
+      ReadMode mode,
+      long deadlineNanos,
+      Allowance memory,
+      ResultSink sink)
       throws IOException {
-    run(source, get, mode, deadlineNanos, sink);
+    run(source, get, mode, deadlineNanos, memory, sink);
   }
 
   /** Whether the Get would return any cell. */
-  public static boolean exists(RowSource source, Get get, ReadMode mode, long deadlineNanos)
+  public static boolean exists(
+      RowSource source, Get get, ReadMode mode, long deadlineNanos, Allowance memory)
       throws IOException {
-    return firstTimestamp(source, get, mode, deadlineNanos).isPresent();
+    return firstTimestamp(source, get, mode, deadlineNanos, memory).isPresent();
   }
 
   /** The timestamp of the first cell that the Get would return. */
   public static OptionalLong firstTimestamp(
-      RowSource source, Get get, ReadMode mode, long deadlineNanos) throws IOException {
-    CellView first = run(source, get, mode, deadlineNanos, null);
+      RowSource source, Get get, ReadMode mode, long deadlineNanos, Allowance memory)
+      throws IOException {
+    CellView first = run(source, get, mode, deadlineNanos, memory, null);
     return first == null ? OptionalLong.empty() : OptionalLong.of(first.timestamp);
   }
 
   /** With no sink, stops at the first cell and returns it, for its timestamp alone. */
   private static @Nullable CellView run(
-      RowSource source, Get get, ReadMode mode, long deadlineNanos, @Nullable ResultSink sink)
+      RowSource source,
+      Get get,
+      ReadMode mode,
+      long deadlineNanos,
+      Allowance memory,
+      @Nullable ResultSink sink)
       throws IOException {
     byte[] row = checkedRow(get);
     Query query = Query.of(get, source.schema());
     Pace pace = new Pace(deadlineNanos);
-    // Left to the sink, a large value can go from the cache to the socket's memory in one copy.
-    boolean loadsValues = sink != null && query.filter() != null;
+    HeldMemory held = new HeldMemory(memory);
     try (RowSelector selector =
         new RowSelector(
-            query, false, loadsValues, mode, pace, () -> source.row(row, query.scope(), mode))) {
+            query, false, sink != null, mode, pace, held, scope -> source.row(row, scope, mode))) {
       if (!selector.nextRow()) {
         return null;
       }
@@ -64,15 +77,13 @@ public final class Gets {
         } else if (sink == null) {
           return cell;
         } else {
-          if (loadsValues) {
-            sink.add(cell);
-          } else {
-            sink.addUnloaded(cell, selector.cursor());
-          }
+          selector.copyTo(sink, cell);
           RowSelector.checkRowSize(row, sink.sizeBytes() - startBytes);
         }
       }
       return null;
+    } finally {
+      held.giveBackAll();
     }
   }
 

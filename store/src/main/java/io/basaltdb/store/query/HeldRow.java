@@ -1,6 +1,9 @@
 package io.basaltdb.store.query;
 
+import io.basaltdb.proto.Allowance;
+import io.basaltdb.proto.CallException;
 import io.basaltdb.proto.CellView;
+import io.basaltdb.store.HeldMemory;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -13,11 +16,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class HeldRow {
   private static final int MAX_CHUNK_BYTES = 256 * 1024;
-  private static final int MAX_SPARE_VIEWS = 4096;
 
   /** What a view itself takes on the heap. */
   private static final int VIEW_BYTES = 72;
 
+  private static final int VIEWS_PER_CHARGE = 64;
+
+  private final HeldMemory memory;
   private List<CellView> views = new ArrayList<>();
   private byte[] chunk = CellView.NO_BYTES;
   private int chunkUsed;
@@ -25,10 +30,15 @@ final class HeldRow {
   private int taken;
   private long sizeBytes;
 
+  HeldRow(Allowance allowance) {
+    memory = new HeldMemory(allowance);
+  }
+
   void clear() {
-    if (count > MAX_SPARE_VIEWS || sizeBytes > MAX_CHUNK_BYTES) {
+    if (memory.bytes() > 4 * MAX_CHUNK_BYTES) {
       views = new ArrayList<>();
       chunk = CellView.NO_BYTES;
+      memory.giveBackAll();
     }
     chunkUsed = 0;
     count = 0;
@@ -37,14 +47,19 @@ final class HeldRow {
   }
 
   /** Copies the cell, with an empty value unless {@code withValue}. */
-  void add(CellView cell, boolean withValue) {
+  void add(CellView cell, boolean withValue) throws CallException {
     int valueLength = withValue ? cell.valueLength : 0;
     int bytes = cell.qualifierLength + valueLength;
     if (chunk.length - chunkUsed < bytes) {
-      chunk = new byte[Math.max(bytes, Math.min(2 * chunk.length + 1024, MAX_CHUNK_BYTES))];
+      int size = Math.max(bytes, Math.min(2 * chunk.length + 1024, MAX_CHUNK_BYTES));
+      memory.take(size);
+      chunk = new byte[size];
       chunkUsed = 0;
     }
     if (count == views.size()) {
+      if (count % VIEWS_PER_CHARGE == 0) {
+        memory.take(VIEWS_PER_CHARGE * VIEW_BYTES);
+      }
       views.add(new CellView());
     }
     CellView copy = views.get(count++);
@@ -85,8 +100,13 @@ final class HeldRow {
     return sizeBytes;
   }
 
+  /** The next cell. After the last, the row is cleared. */
   @Nullable CellView take() {
-    return taken < count ? views.get(taken++) : null;
+    if (taken < count) {
+      return views.get(taken++);
+    }
+    clear();
+    return null;
   }
 
   private void append(byte[] array, int offset, int length) {

@@ -1,6 +1,7 @@
 package io.basaltdb.store.query;
 
 import com.google.protobuf.ByteString;
+import io.basaltdb.proto.Allowance;
 import io.basaltdb.proto.CallException;
 import io.basaltdb.proto.ErrorKind;
 import io.basaltdb.proto.FamilySchema;
@@ -80,12 +81,12 @@ record Query(
         !scan.hasLoadColumnFamiliesOnDemand() || scan.getLoadColumnFamiliesOnDemand());
   }
 
-  ReadScope scope() {
+  ReadScope scope(Allowance memory) {
     List<ReadScope.Family> scopes = new ArrayList<>(families.size());
     for (Family family : families) {
       scopes.add(family.scope());
     }
-    return new ReadScope(scopes, raw, cacheBlocks);
+    return new ReadScope(scopes, raw, cacheBlocks, memory);
   }
 
   /** HBase tests the limit only after it has taken a cell, so a limit of 0 acts as 1. */

@@ -1,5 +1,6 @@
 package io.basaltdb.store.query;
 
+import io.basaltdb.proto.Allowance;
 import io.basaltdb.proto.CallException;
 import io.basaltdb.proto.CellView;
 import io.basaltdb.proto.ErrorKind;
@@ -47,7 +48,9 @@ public final class RegionScanner implements AutoCloseable {
     this.mode = mode;
   }
 
-  public static RegionScanner open(RowSource source, Scan scan, ReadMode mode, long deadlineNanos)
+  /** The caller gives back what is left in {@code memory} once the scanner is closed. */
+  public static RegionScanner open(
+      RowSource source, Scan scan, ReadMode mode, long deadlineNanos, Allowance memory)
       throws IOException {
     Query query = Query.of(scan, source.schema());
     Pace pace = new Pace(deadlineNanos);
@@ -58,7 +61,8 @@ public final class RegionScanner implements AutoCloseable {
             true,
             mode,
             pace,
-            () -> source.rows(range(scan), query.scope(), mode));
+            memory,
+            scope -> source.rows(range(scan), scope, mode));
     boolean batched = scan.getBatchSize() > 0;
     if (batched && selector.wholeRows()) {
       selector.close();
@@ -102,7 +106,7 @@ public final class RegionScanner implements AutoCloseable {
       } else if (cell != Pace.TICK) {
         if (!add(cell, page, cutRows)) {
           lookahead = cell;
-          return End.FULL;
+          return page.results == 0 ? End.NO_ROOM : End.FULL;
         }
       } else if (mode == ReadMode.CACHED && pace.tooLongForEventLoop()) {
         return End.UNFINISHED;
@@ -133,6 +137,11 @@ public final class RegionScanner implements AutoCloseable {
       mode = ReadMode.BLOCKING;
       selector.allowBlocking();
     }
+  }
+
+  /** Between pages: frees all but the instant and the position. */
+  public void rest() {
+    selector.rest();
   }
 
   /** Makes a running {@link #fill} fail soon, in a way that has the client open the scan anew. */
@@ -166,8 +175,8 @@ public final class RegionScanner implements AutoCloseable {
     return null;
   }
 
-  /** False if the page is full without this cell. */
-  private boolean add(CellView cell, ScanPage page, boolean cutRows) throws CallException {
+  /** False if the page has to end without this cell. */
+  private boolean add(CellView cell, ScanPage page, boolean cutRows) throws IOException {
     if (page.cellsInResult == batchCells
         || (cutRows && page.cellsInResult > 0 && page.sizeReached())) {
       endResult(page, true);
@@ -175,7 +184,18 @@ public final class RegionScanner implements AutoCloseable {
         return false;
       }
     }
-    page.sink.add(cell);
+    try {
+      selector.copyTo(page.sink, cell);
+    } catch (CallException e) {
+      if (e.kind() != ErrorKind.CALL_QUEUE_TOO_BIG || (page.cellsInResult > 0 && !cutRows)) {
+        throw e;
+      }
+      // A failure would have the client read the row again from its start.
+      if (page.cellsInResult > 0) {
+        endResult(page, true);
+      }
+      return false;
+    }
     page.cellsInResult++;
     rowGaveCells = true;
     RowSelector.checkRowSize(cell.row, page.sink.sizeBytes() - page.resultStartBytes);

@@ -1,13 +1,14 @@
 package io.basaltdb.store.query;
 
+import io.basaltdb.proto.CallException;
 import io.basaltdb.proto.CellView;
 import io.basaltdb.store.CellCursor;
 import java.io.IOException;
 
 /** Takes the cells of a reply as they are read. */
 public interface ResultSink {
-  /** Copies the cell: the view moves on afterwards. */
-  void add(CellView cell);
+  /** Copies the cell: the view moves on afterwards. If it finds no memory, it adds nothing. */
+  void add(CellView cell) throws CallException;
 
   /** The same for a cell whose value the cursor has yet to load. */
   default void addUnloaded(CellView cell, CellCursor cursor) throws IOException {

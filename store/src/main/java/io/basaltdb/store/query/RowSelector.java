@@ -1,11 +1,15 @@
 package io.basaltdb.store.query;
 
+import static java.util.Objects.requireNonNull;
+
+import io.basaltdb.proto.Allowance;
 import io.basaltdb.proto.CallException;
 import io.basaltdb.proto.CellView;
 import io.basaltdb.proto.ErrorKind;
 import io.basaltdb.proto.Printable;
 import io.basaltdb.store.CellCursor;
 import io.basaltdb.store.ReadMode;
+import io.basaltdb.store.ReadScope;
 import io.basaltdb.store.RowCursor;
 import io.basaltdb.store.WouldBlockException;
 import io.basaltdb.store.filter.ScanFilter;
@@ -22,11 +26,12 @@ import org.jspecify.annotations.Nullable;
 final class RowSelector implements AutoCloseable {
   /** Opens the cursor to select from. */
   interface Rows {
-    RowCursor open() throws IOException;
+    RowCursor open(ReadScope scope) throws IOException;
   }
 
   /** The most of one row that is gathered in memory: HBase's limit, if the heap allows it. */
-  private static final long MAX_ROW_BYTES = Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 4);
+  private static final long MAX_ROW_BYTES =
+      Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 10 * 3);
 
   private enum Stage {
     KEY,
@@ -52,13 +57,23 @@ final class RowSelector implements AutoCloseable {
   private int family;
   private byte @Nullable [] wantedRow;
 
-  /** With {@code values} false, the cells that come out may lack their values. */
-  RowSelector(Query query, boolean reversed, boolean values, ReadMode mode, Pace pace, Rows rows)
+  /**
+   * With {@code values} false, only the keys of the cells that come out are wanted. The caller
+   * gives back what is left in {@code memory}.
+   */
+  RowSelector(
+      Query query,
+      boolean reversed,
+      boolean values,
+      ReadMode mode,
+      Pace pace,
+      Allowance memory,
+      Rows rows)
       throws IOException {
     this.filter =
         query.filter() == null
             ? null
-            : ScanFilters.parse(query.filter(), reversed, pace::deadlineNanos);
+            : ScanFilters.parse(query.filter(), reversed, pace::deadlineNanos, memory);
     if (has(Trait.MAY_RUN_LONG)) {
       if (mode == ReadMode.CACHED) {
         throw new WouldBlockException();
@@ -69,21 +84,21 @@ final class RowSelector implements AutoCloseable {
     int placed = 0;
     for (int i = 0; i < families.length; i++) {
       if (decides(query, i)) {
-        families[placed++] = new FamilySelector(query, i, filter, pace, values);
+        families[placed++] = new FamilySelector(query, i, filter, pace);
       }
     }
     this.decidingFamilies = placed;
     for (int i = 0; placed < families.length; i++) {
       if (!decides(query, i)) {
-        families[placed++] = new FamilySelector(query, i, filter, pace, values);
+        families[placed++] = new FamilySelector(query, i, filter, pace);
       }
     }
-    this.held = has(Trait.WHOLE_ROWS) ? new HeldRow() : null;
+    this.held = has(Trait.WHOLE_ROWS) ? new HeldRow(memory) : null;
     this.liveRowsOnly = has(Trait.LIVE_ROWS_ONLY);
     this.reversed = reversed;
     this.values = values;
     this.pace = pace;
-    this.rows = rows.open();
+    this.rows = rows.open(query.scope(memory));
   }
 
   static void checkRowSize(byte[] row, long sizeBytes) throws CallException {
@@ -125,6 +140,10 @@ final class RowSelector implements AutoCloseable {
       } else if (held == null || cell == Pace.TICK) {
         return cell;
       } else {
+        CellCursor source = families[family].valueSource();
+        if (values && source != null) {
+          source.loadValue();
+        }
         held.add(cell, values);
         checkRowSize(cell.row, held.sizeBytes());
       }
@@ -132,9 +151,19 @@ final class RowSelector implements AutoCloseable {
     return stage == Stage.HELD_CELLS && held != null ? held.take() : null;
   }
 
-  /** The cursor that stands on the last cell, if there is no filter. */
-  CellCursor cursor() {
-    return families[family].cursor();
+  /** Gives the sink the last cell. A large value goes from the cache to its memory in one copy. */
+  void copyTo(ResultSink sink, CellView cell) throws IOException {
+    CellCursor source = held == null ? families[family].valueSource() : null;
+    if (source == null) {
+      sink.add(cell);
+    } else {
+      sink.addUnloaded(cell, source);
+    }
+  }
+
+  /** See {@link RowCursor#rest}. */
+  void rest() {
+    rows.rest();
   }
 
   /** Whether the filter needs whole rows, which must then not be sent in pieces. */
@@ -177,9 +206,6 @@ final class RowSelector implements AutoCloseable {
         return;
       }
     }
-    if (held != null) {
-      held.clear();
-    }
     stage = Stage.CELLS;
     family = 0;
     families[0].start(rows);
@@ -214,6 +240,7 @@ final class RowSelector implements AutoCloseable {
     boolean cutShort = wantedRow != null || filterFinished();
     boolean verdictDue = family == decidingFamilies || (cutShort && family < decidingFamilies);
     if (verdictDue && !rowPasses()) {
+      requireNonNull(held).clear();
       endRow(Stage.DONE);
     } else if (cutShort || family == families.length) {
       if (held != null && family > decidingFamilies) {

@@ -33,6 +33,8 @@ public final class ScanPage {
     ROW_LIMIT,
     /** The region, the range or the filter has no more. */
     EXHAUSTED,
+    /** There was no memory for even one cell. The scanner can be asked again. */
+    NO_ROOM,
     /** Too much for an event loop: fill the same page further where blocking is allowed. */
     UNFINISHED
   }

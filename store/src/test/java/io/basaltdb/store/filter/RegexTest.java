@@ -3,6 +3,7 @@ package io.basaltdb.store.filter;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.basaltdb.proto.Allowance;
 import io.basaltdb.proto.CallException;
 import io.basaltdb.proto.ErrorKind;
 import io.basaltdb.proto.wire.FilterWire;
@@ -86,7 +87,7 @@ class RegexTest {
   private static void search(String pattern, String text, Duration timeout) throws CallException {
     long deadline = System.nanoTime() + timeout.toNanos();
     var wire = FilterWire.RegexStringComparator.newBuilder().setPattern(pattern).buildPartial();
-    new RegexOperand(wire, new FilterContext(false, () -> deadline))
+    new RegexOperand(wire, new FilterContext(false, () -> deadline, Allowance.UNLIMITED))
         .orderOf(Drive.bytes(text), 0, text.length());
   }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.google.protobuf.DynamicMessage;
 import com.google.protobuf.TextFormat;
+import io.basaltdb.proto.Allowance;
 import io.basaltdb.proto.wire.FilterWire;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -49,7 +50,10 @@ final class Wire {
   static ScanFilter parse(String filter, boolean reversed) throws IOException {
     long deadline = System.nanoTime() + TimeUnit.MINUTES.toNanos(1);
     return ScanFilters.parse(
-        TextFormat.parse(filter, FilterWire.Filter.class), reversed, () -> deadline);
+        TextFormat.parse(filter, FilterWire.Filter.class),
+        reversed,
+        () -> deadline,
+        Allowance.UNLIMITED);
   }
 
   private static String body(String type, String fields) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.MessageLite;
+import io.basaltdb.proto.Allowance;
 import io.basaltdb.proto.CallException;
 import io.basaltdb.proto.CellView;
 import io.basaltdb.proto.ErrorKind;
@@ -75,10 +76,15 @@ class GetsTest {
 
   @Test
   void existenceCostsOneCellAndNoValue() throws IOException {
-    assertThat(Gets.exists(source, get("a").build(), ReadMode.CACHED, deadline())).isTrue();
+    assertThat(
+            Gets.exists(source, get("a").build(), ReadMode.CACHED, deadline(), Allowance.UNLIMITED))
+        .isTrue();
     assertThat(source.cellsRead).isEqualTo(1);
     assertThat(source.valuesLoaded).isZero();
-    assertThat(Gets.exists(source, get("a", "z").build(), ReadMode.CACHED, deadline())).isFalse();
+    assertThat(
+            Gets.exists(
+                source, get("a", "z").build(), ReadMode.CACHED, deadline(), Allowance.UNLIMITED))
+        .isFalse();
   }
 
   @Test
@@ -91,14 +97,21 @@ class GetsTest {
   void stopsAtItsDeadline() {
     long past = System.nanoTime() - 1;
     assertThatThrownBy(
-            () -> Gets.read(source, get("a").build(), ReadMode.BLOCKING, past, new TextSink()))
+            () ->
+                Gets.read(
+                    source,
+                    get("a").build(),
+                    ReadMode.BLOCKING,
+                    past,
+                    Allowance.UNLIMITED,
+                    new TextSink()))
         .isInstanceOfSatisfying(
             CallException.class, e -> assertThat(e.kind()).isEqualTo(ErrorKind.TIMEOUT));
   }
 
   private List<String> read(Get.Builder get) throws IOException {
     TextSink sink = new TextSink();
-    Gets.read(source, get.build(), ReadMode.CACHED, deadline(), sink);
+    Gets.read(source, get.build(), ReadMode.CACHED, deadline(), Allowance.UNLIMITED, sink);
     return sink.cells;
   }
 

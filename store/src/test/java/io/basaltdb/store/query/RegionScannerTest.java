@@ -3,6 +3,7 @@ package io.basaltdb.store.query;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.basaltdb.proto.Allowance;
 import io.basaltdb.proto.CellView;
 import io.basaltdb.proto.wire.ClientWire.Scan;
 import io.basaltdb.proto.wire.CommonWire.TimeRange;
@@ -46,7 +47,8 @@ class RegionScannerTest {
     List<List<String>> whole = new ArrayList<>();
     List<String> open = new ArrayList<>();
     try (RegionScanner scanner =
-        RegionScanner.open(source, scan, ReadMode.CACHED, GetsTest.deadline())) {
+        RegionScanner.open(
+            source, scan, ReadMode.CACHED, GetsTest.deadline(), Allowance.UNLIMITED)) {
       End end;
       do {
         ScanPage.Limits limits = randomLimits(random, limit - whole.size());
