@@ -1,6 +1,5 @@
 package io.basaltdb.store.query;
 
-
 import io.basaltdb.proto.CellType;
 import io.basaltdb.proto.CellView;
 import io.basaltdb.store.CellCursor;

@@ -53,6 +53,9 @@ class RegionScannerTest {
       do {
         ScanPage.Limits limits = randomLimits(random, limit - whole.size());
         TextSink sink = new TextSink();
+        boolean mayCut = limits.cutRows() && !scan.hasFilter();
+        boolean tight = random.nextInt(4) == 0;
+        sink.refuses = inPiece -> tight && (mayCut || !inPiece) && random.nextInt(5) == 0;
         ScanPage page = new ScanPage(limits, sink);
         while (seen(end = scanner.fill(page)) == End.UNFINISHED) {
           scanner.allowBlocking();
@@ -67,7 +70,7 @@ class RegionScannerTest {
             moveRow(open, whole);
           }
         }
-      } while (end == End.FULL || end == End.TIME_UP);
+      } while (end == End.FULL || end == End.TIME_UP || end == End.NO_ROOM);
     }
     moveRow(open, whole);
     return whole;

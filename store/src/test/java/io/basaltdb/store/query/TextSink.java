@@ -2,10 +2,13 @@ package io.basaltdb.store.query;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.basaltdb.proto.CallException;
 import io.basaltdb.proto.CellType;
 import io.basaltdb.proto.CellView;
+import io.basaltdb.proto.ErrorKind;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** Collects cells as text. Each counts as one byte. */
 final class TextSink implements ScanPage.Sink {
@@ -14,6 +17,9 @@ final class TextSink implements ScanPage.Sink {
   final List<String> cells = new ArrayList<>();
   final List<Piece> pieces = new ArrayList<>();
   private int pieceStart;
+
+  /** Whether it has no memory for a cell, given whether that is in the middle of a piece. */
+  Predicate<Boolean> refuses = inPiece -> false;
 
   static CellView cell(String row, String family, String qualifier, long timestamp, String value) {
     return CellView.of(
@@ -32,7 +38,10 @@ final class TextSink implements ScanPage.Sink {
   }
 
   @Override
-  public void add(CellView cell) {
+  public void add(CellView cell) throws CallException {
+    if (refuses.test(cells.size() > pieceStart)) {
+      throw new CallException(ErrorKind.CALL_QUEUE_TOO_BIG, "No room");
+    }
     cells.add(text(cell));
   }
 
