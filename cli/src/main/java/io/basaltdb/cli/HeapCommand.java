@@ -22,7 +22,9 @@ final class HeapCommand implements Runnable {
     Settings settings = settingsOptions.load();
     long memory = settings.getBytes("basalt.memory", 0);
     if (memory > 0) {
-      System.out.println("-Xmx" + (Math.min(MAX_BYTES, Math.max(MIN_BYTES, memory)) >> 20) + "m");
+      long forCalls = Math.min(MAX_BYTES, Math.max(MIN_BYTES, memory));
+      // The last quarter is for socket buffers.
+      System.out.println("-Xmx" + (forCalls / 4 * 3 >> 20) + "m");
     }
   }
 }

@@ -48,7 +48,7 @@ class PackageIT {
                 "-Dhbase.master.info.port=-1",
                 "-Dhbase.regionserver.info.port=-1"))
         .contains("value=from the package")
-        .containsPattern("heap=6\\d\\d\n");
+        .containsPattern("heap=(4[89]|5[012])\\d\n");
     for (String library : new String[] {"client", "mapreduce"}) {
       assertThat(run(basalt, "classpath", library).strip().split(File.pathSeparator, -1))
           .anyMatch(entry -> entry.contains("basalt-" + library))
