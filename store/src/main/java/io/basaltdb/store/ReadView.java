@@ -1,7 +1,7 @@
 package io.basaltdb.store;
 
-import io.basaltdb.proto.Printable;
 import io.basaltdb.proto.Allowance;
+import io.basaltdb.proto.Printable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

@@ -127,7 +127,7 @@ final class OverloadTest {
     for (int i = 0; i < 12; i++) {
       Configuration client = Stock.tryingLong(server, 60_000);
       if (i == 0) {
-        client.set("hbase.client.rpc.compressor", "org.apache.hadoop.io.compress.Lz4Codec");
+        client.set("hbase.client.rpc.compressor", "org.apache.hadoop.io.compress.SnappyCodec");
       }
       connections.add(connect(client));
     }
