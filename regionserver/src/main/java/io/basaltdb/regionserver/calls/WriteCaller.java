@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * Charges a call for the old values and the results of its writes. A batch whose results do not fit
  * is cut short, and its client sends the rest again.
  *
- * <p>Invariant: once a write is refused, so is each that has not begun, which keeps a row's writes
+ * <p>Invariant: once a write is refused, so is each that asks later, which keeps a cell's Appends
  * in order. Threads: any.
  */
 final class WriteCaller implements Caller {

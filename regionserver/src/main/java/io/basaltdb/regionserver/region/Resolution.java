@@ -93,7 +93,9 @@ final class Resolution {
     this.nowMillis = nowMillis;
     row = writes.get(0).row();
     for (RowWrite write : writes) {
-      if (!(taken.isEmpty() || (hasTime.getAsBoolean() && canFollow(write))) || !take(write)) {
+      boolean joins = taken.isEmpty() || (hasTime.getAsBoolean() && canFollow(write));
+      // After a refusal the next write asks for memory too, and so does not overtake this one.
+      if (!joins || !take(write) || write.failure != null) {
         break;
       }
     }

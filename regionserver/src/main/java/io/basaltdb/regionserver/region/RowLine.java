@@ -19,7 +19,7 @@ final class RowLine {
   /** Whether all that was staged for the row is in the store. */
   boolean isApplied;
 
-  private int reach = LEAST_REACH;
+  private int reach = MOST_REACH;
 
   RowLine(RowWrite first) {
     row = first.row();
@@ -43,7 +43,7 @@ final class RowLine {
     return ByteBuffer.wrap(row);
   }
 
-  /** How many writes to offer to one resolution. It doubles for as long as all are taken. */
+  /** How many writes to offer to one resolution. Twice what the last one took. */
   int reach() {
     return reach;
   }
