@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
-import java.util.LongSummaryStatistics;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -83,14 +82,10 @@ final class Database {
     cleanups = new ArrayDeque<>();
     List<FamilySchema> wanted = schema.table().families();
     try (Stream<Path> files = Files.list(Files.createDirectories(directory))) {
-      LongSummaryStatistics tables =
-          files
-              .filter(file -> file.toString().endsWith(".sst"))
-              .mapToLong(file -> file.toFile().length())
-              .summaryStatistics();
-      compactionsHeld = tables.getSum() >= HELD_FROM_BYTES && wanted.size() <= MOST_HELD_FAMILIES;
-      openFiles = new OpenFiles(resources.budget(), wanted.size() + 1, (int) tables.getCount());
+      long bytes = files.mapToLong(file -> file.toFile().length()).sum();
+      compactionsHeld = bytes >= HELD_FROM_BYTES && wanted.size() <= MOST_HELD_FAMILIES;
     }
+    openFiles = new OpenFiles(resources.budget(), directory, wanted.size() + 1);
     onFree(openFiles::release);
     try {
       List<ColumnFamilyHandle> opened = new ArrayList<>();
@@ -106,6 +101,9 @@ final class Database {
     } catch (RocksDBException e) {
       free();
       throw failure(e);
+    } catch (IOException e) {
+      free();
+      throw e;
     }
     for (int i = 0; i < wanted.size(); i++) {
       FamilySchema family = wanted.get(i);

@@ -1,6 +1,10 @@
 package io.basaltdb.store;
 
 import io.basaltdb.proto.Footprint;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.rocksdb.MutableDBOptions;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
@@ -22,17 +26,20 @@ final class OpenFiles {
   private static final int LEAST_AT_OPEN = 20;
 
   private final StoreBudget budget;
+  private final Path directory;
   private final int own;
 
   // Guarded by this.
   private int files;
   private int spare;
   private int limit;
+  private boolean someReplaced;
 
-  OpenFiles(StoreBudget budget, int columnFamilies, int files) {
+  OpenFiles(StoreBudget budget, Path directory, int columnFamilies) throws IOException {
     this.budget = budget;
+    this.directory = directory;
     this.own = columnFamilies * Footprint.FILES_PER_FAMILY;
-    count(files);
+    count(filesOnDisk());
     limit = isShort() ? LEAST_AT_OPEN : UNLIMITED;
   }
 
@@ -41,8 +48,11 @@ final class OpenFiles {
   }
 
   /** Takes or returns handles for the files that there are now, and tells RocksDB its limit. */
-  synchronized void update(RocksDB rocks, boolean filesChanged) throws RocksDBException {
-    count(filesChanged ? rocks.getLiveFilesMetaData().size() : files);
+  synchronized void update(RocksDB rocks, boolean filesChanged)
+      throws RocksDBException, IOException {
+    boolean recount = filesChanged || someReplaced;
+    count(recount ? filesOnDisk() : files);
+    someReplaced = recount && files > rocks.getLiveFilesMetaData().size();
     int wanted = isShort() ? OTHER_FILES + own + spare + budget.loan() : UNLIMITED;
     if (wanted != limit) {
       rocks.setDBOptions(MutableDBOptions.builder().setMaxOpenFiles(wanted).build());
@@ -52,6 +62,13 @@ final class OpenFiles {
 
   synchronized void release() {
     count(0);
+  }
+
+  /** With those that a compaction has replaced, which stay open for as long as a scan has them. */
+  private int filesOnDisk() throws IOException {
+    try (Stream<Path> all = Files.list(directory)) {
+      return (int) all.filter(file -> file.toString().endsWith(".sst")).count();
+    }
   }
 
   private void count(int now) {

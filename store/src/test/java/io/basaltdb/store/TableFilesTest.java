@@ -32,6 +32,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class TableFilesTest {
   private static final int FLUSHES = 60;
   private static final long MIB = 1 << 20;
+  private static final ReadScope FIRST_FAMILY =
+      new ReadScope(List.of(ReadScope.Family.allTime(0)), false, true);
 
   @TempDir Path directory;
 
@@ -72,6 +74,25 @@ class TableFilesTest {
       assertHandles(footprint.handles() + spare);
       settle(test.store);
       assertThat(test.store.stats().fileCount()).isLessThanOrEqualTo(4 * families);
+    }
+  }
+
+  @Test
+  void filesThatOnlyAScanStillHasAreCharged() throws Exception {
+    try (StoreResources resources = new StoreResources(StoreLimits.DEFAULT, 32 * MIB);
+        TestStore test = new TestStore(directory, resources, schema(1))) {
+      flushEachRow(test, 1, i -> i);
+      long many = FLUSHES / 2 * Footprint.FILE_BYTES;
+      try (RowCursor scan = test.store.rows(RowRange.ALL, FIRST_FAMILY, ReadMode.BLOCKING)) {
+        scan.next();
+        settle(test.store);
+        assertThat(resources.budget().usedBytes()).isGreaterThan(many);
+      }
+      for (int tries = 0; resources.budget().usedBytes() > many && tries < 2000; tries++) {
+        Thread.sleep(10);
+        test.store.tendFiles();
+      }
+      assertThat(resources.budget().usedBytes()).isLessThan(many);
     }
   }
 
@@ -159,9 +180,8 @@ class TableFilesTest {
   }
 
   private static int rows(RegionStore store) throws IOException {
-    ReadScope scope = new ReadScope(List.of(ReadScope.Family.allTime(0)), false, true);
     int count = 0;
-    try (RowCursor rows = store.rows(RowRange.ALL, scope, ReadMode.BLOCKING)) {
+    try (RowCursor rows = store.rows(RowRange.ALL, FIRST_FAMILY, ReadMode.BLOCKING)) {
       while (rows.next()) {
         count++;
       }
