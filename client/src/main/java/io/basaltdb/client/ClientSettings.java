@@ -1,5 +1,6 @@
 package io.basaltdb.client;
 
+import io.basaltdb.proto.Quorum;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -22,15 +23,15 @@ record ClientSettings(
     Map<String, String> tls) {
   static ClientSettings of(Iterable<Map.Entry<String, String>> entries) {
     Configuration conf = new Configuration(entries);
+    Quorum given = Quorum.parse(conf.get(HConstants.ZOOKEEPER_QUORUM, ""));
     List<ServerName> quorum =
-        addresses(
-            conf.get(HConstants.ZOOKEEPER_QUORUM, ""),
-            conf.getInt(HConstants.ZOOKEEPER_CLIENT_PORT, 2181));
+        addresses(given.hosts(), conf.getInt(HConstants.ZOOKEEPER_CLIENT_PORT, 2181));
     return new ClientSettings(
         quorum.isEmpty()
             ? addresses("127.0.0.1", conf.getInt(HConstants.ZOOKEEPER_CLIENT_PORT, 2181))
             : quorum,
-        conf.get(HConstants.ZOOKEEPER_ZNODE_PARENT, "/hbase").strip().replaceFirst("/$", ""),
+        given.chroot()
+            + conf.get(HConstants.ZOOKEEPER_ZNODE_PARENT, "/hbase").strip().replaceFirst("/$", ""),
         addresses(conf.get(HConstants.BOOTSTRAP_SERVERS, ""), 16000),
         limit(conf, HConstants.HBASE_CLIENT_OPERATION_TIMEOUT, 120_000),
         limit(conf, HConstants.HBASE_RPC_TIMEOUT_KEY, 60_000),

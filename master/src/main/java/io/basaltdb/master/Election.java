@@ -14,6 +14,7 @@ import java.net.Socket;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.concurrent.Callable;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.api.transaction.CuratorOp;
@@ -22,6 +23,8 @@ import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.WatchedEvent;
 import org.apache.zookeeper.Watcher;
+import org.apache.zookeeper.ZooKeeper;
+import org.apache.zookeeper.data.Stat;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -78,7 +81,7 @@ final class Election implements Membership {
                       op().create().withMode(CreateMode.EPHEMERAL).forPath(znodes.master(), value),
                       op().create().withMode(CreateMode.EPHEMERAL).forPath(token(self))));
     }
-    if (stillWon()) {
+    if (exists(token(self))) {
       ifPresent(() -> zooKeeper.delete().forPath(backup));
       return true;
     }
@@ -89,8 +92,18 @@ final class Election implements Membership {
     return false;
   }
 
-  boolean stillWon() throws IOException {
-    return exists(token(self));
+  /**
+   * For how many milliseconds, from the start of this call, no successor can be elected: the
+   * session timeout that ZooKeeper granted. Empty if this master is no longer the active one.
+   */
+  OptionalInt confirm() throws IOException {
+    // A write, since a member that is cut off from its leader goes on answering reads.
+    Optional<Stat> token = ifPresent(() -> zooKeeper.setData().forPath(token(self)));
+    ZooKeeper session = ifPresent(zooKeeper.getZookeeperClient()::getZooKeeper).orElseThrow();
+    // The token of an earlier session may go at any moment.
+    return token.isPresent() && token.get().getEphemeralOwner() == session.getSessionId()
+        ? OptionalInt.of(session.getSessionTimeout())
+        : OptionalInt.empty();
   }
 
   void resign() throws IOException {

@@ -14,6 +14,7 @@ import io.basaltdb.proto.CallException;
 import io.basaltdb.proto.ErrorKind;
 import io.basaltdb.proto.ServerName;
 import io.basaltdb.regionserver.calls.ClientService;
+import io.basaltdb.regionserver.clock.ClusterClock;
 import io.basaltdb.regionserver.durable.RegionHost;
 import io.basaltdb.regionserver.durable.ZnodeSecret;
 import io.basaltdb.server.Advertised;
@@ -50,6 +51,7 @@ public final class Master implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Master.class);
   private static final String PORT = "hbase.master.port";
   private static final long ELECTION_PAUSE_MILLIS = 250;
+  private static final long CLOCK_PAUSE_MILLIS = 1_000;
   private static final long FAILURE_PAUSE_MILLIS = 2_000;
   private static final Duration REGIONS_WAIT = Duration.ofMinutes(10);
 
@@ -86,10 +88,19 @@ public final class Master implements AutoCloseable {
       resources.own(zooKeeper);
       ZooKeeperDirectory directory = new ZooKeeperDirectory(zooKeeper, options.znodes());
       Election election = new Election(zooKeeper, options.znodes(), self);
+      ClusterClock clock = ClusterClock.start(settings, root, zooKeeper, self.address());
+      resources.own(clock);
       Master master =
           new Master(
               new Term.Seat(
-                  settings, options, self, root, dataDirectory, election, directory::regionServers),
+                  settings,
+                  options,
+                  self,
+                  root,
+                  dataDirectory,
+                  election,
+                  clock,
+                  directory::regionServers),
               resources);
 
       Access access = new Access(settings, () -> master.active().catalog().grants());
@@ -179,8 +190,12 @@ public final class Master implements AutoCloseable {
   /** Stands for election once, and serves if it wins. Returns the pause before the next time. */
   private long stand() throws IOException, InterruptedException {
     try {
+      Optional<CompletableFuture<Void>> revoked = seat.clock().admit();
+      if (revoked.isEmpty()) {
+        return CLOCK_PAUSE_MILLIS;
+      }
       if (seat.election().tryToWin()) {
-        serveTerm();
+        serveTerm(revoked.get());
       } else {
         ready.complete(null);
       }
@@ -194,9 +209,11 @@ public final class Master implements AutoCloseable {
     }
   }
 
-  private void serveTerm() throws IOException, InterruptedException {
+  @SuppressWarnings("FutureReturnValueIgnored") // Stopping cannot fail.
+  private void serveTerm(CompletableFuture<Void> revoked) throws IOException, InterruptedException {
     Term next = new Term(seat);
     term = next;
+    revoked.thenRun(next::stop);
     try {
       if (closing.getCount() > 0) {
         next.serve(this::becomeReady);

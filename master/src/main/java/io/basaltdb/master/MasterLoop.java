@@ -24,6 +24,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 
 /**
@@ -58,6 +59,7 @@ final class MasterLoop implements CatalogKeeper {
   private final CatalogStore store;
   private final ServerWatch servers;
   private final Dispatcher dispatcher;
+  private final LongSupplier clock;
   private final Semaphore wakeUps;
   private final BooleanSupplier ending;
   private final Consumer<Catalog> announce;
@@ -74,12 +76,14 @@ final class MasterLoop implements CatalogKeeper {
       CatalogStore store,
       Catalog stored,
       ServerWatch servers,
+      LongSupplier clock,
       Semaphore wakeUps,
       BooleanSupplier ending,
       Consumer<Catalog> announce) {
     this.store = store;
     this.catalog = stored;
     this.servers = servers;
+    this.clock = clock;
     this.wakeUps = wakeUps;
     this.ending = ending;
     this.announce = announce;
@@ -138,7 +142,7 @@ final class MasterLoop implements CatalogKeeper {
   private void round() throws IOException {
     List<Request<?>> taken = drainRequests();
     try {
-      CatalogEdit edit = new CatalogEdit(catalog, System.currentTimeMillis());
+      CatalogEdit edit = new CatalogEdit(catalog, clock.getAsLong());
       dispatcher.collect(edit);
       ClusterView cluster = servers.view();
       List<Runnable> replies =

@@ -5,7 +5,6 @@ import io.basaltdb.proto.Tls;
 import io.basaltdb.server.Settings;
 import io.basaltdb.server.security.ServerTls;
 import io.basaltdb.server.zk.Znodes;
-import io.basaltdb.server.zk.ZooKeeperClients;
 import java.time.Duration;
 import java.util.Optional;
 
@@ -13,7 +12,6 @@ import java.util.Optional;
 record MasterOptions(
     Znodes znodes,
     Optional<Tls> tls,
-    Duration session,
     Duration lease,
     Duration settling,
     SplitPlanner splits,
@@ -26,7 +24,6 @@ record MasterOptions(
     return new MasterOptions(
         Znodes.from(settings),
         ServerTls.from(settings).map(ServerTls::client),
-        ZooKeeperClients.sessionTimeout(settings),
         alone ? Duration.ZERO : settings.getMillis("basalt.lease.millis", Duration.ofSeconds(2)),
         alone
             ? Duration.ZERO

@@ -11,6 +11,8 @@ import io.basaltdb.master.upkeep.Chore;
 import io.basaltdb.master.upkeep.Janitor;
 import io.basaltdb.master.upkeep.SnapshotTaker;
 import io.basaltdb.proto.ServerName;
+import io.basaltdb.regionserver.clock.ClusterClock;
+import io.basaltdb.server.Countdown;
 import io.basaltdb.server.Settings;
 import io.basaltdb.wal.FencedException;
 import io.basaltdb.wal.RootDirectory;
@@ -20,8 +22,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -46,6 +50,7 @@ final class Term {
       RootDirectory root,
       Path dataDirectory,
       Election election,
+      ClusterClock clock,
       Janitor.Registry registry) {}
 
   private final Seat seat;
@@ -55,7 +60,7 @@ final class Term {
   private final CompletableFuture<Optional<Throwable>> ending = new CompletableFuture<>();
 
   private volatile @Nullable AdminContext context;
-  private volatile long confirmedNanos = System.nanoTime();
+  private volatile BooleanSupplier confirmed = () -> false;
 
   Term(Seat seat) {
     this.seat = seat;
@@ -63,8 +68,9 @@ final class Term {
 
   /** Empty unless it serves, and ZooKeeper said so too recently for a successor to be elected. */
   Optional<AdminContext> context() {
-    boolean sure = System.nanoTime() - confirmedNanos < seat.options().session().toNanos();
-    return sure && !ending.isDone() ? Optional.ofNullable(context) : Optional.empty();
+    return confirmed.getAsBoolean() && !ending.isDone()
+        ? Optional.ofNullable(context)
+        : Optional.empty();
   }
 
   void stop() {
@@ -76,7 +82,8 @@ final class Term {
   void serve(Consumer<AdminContext> onServing) throws IOException, InterruptedException {
     long epoch = MasterEpochs.claim(seat.root(), seat.self());
     CatalogStore store =
-        CatalogStore.open(seat.settings(), seat.root(), seat.dataDirectory(), epoch, this::fail);
+        CatalogStore.open(
+            seat.settings(), seat.root(), seat.dataDirectory(), epoch, seat.clock(), this::fail);
     try {
       serve(epoch, store, onServing);
     } catch (IOException | RuntimeException | InterruptedException e) {
@@ -103,7 +110,8 @@ final class Term {
             options.settling(),
             seat.root().remote(),
             options.tls().orElse(null));
-    try (ServerWatch servers = new ServerWatch(seat.election(), watching, wakeUps::release)) {
+    try (ServerWatch servers =
+        new ServerWatch(seat.election(), watching, seat.clock()::millis, wakeUps::release)) {
       servers.setGrants(catalog.grants());
       servers.start();
       Announcer announcer = new Announcer(seat.election(), options.znodes());
@@ -112,6 +120,7 @@ final class Term {
               store,
               catalog,
               servers,
+              seat.clock()::millis,
               wakeUps,
               ending::isDone,
               stored -> {
@@ -133,7 +142,7 @@ final class Term {
 
   private void startChores(List<Chore> chores, long epoch, AdminContext master) {
     MasterOptions options = seat.options();
-    chores.add(Chore.start("election-check", CONFIRM_PERIOD, this::confirm));
+    chores.add(Chore.startPunctual("election-check", CONFIRM_PERIOD, this::confirm));
     chores.add(
         Chore.start("splitter", PLANNING_PERIOD, new AutoSplitter(master, options.splits())));
     chores.add(
@@ -146,7 +155,9 @@ final class Term {
             new Janitor(seat.root(), master.keeper(), seat.registry(), epoch)));
     chores.add(
         Chore.start(
-            "snapshot-taker", SNAPSHOT_PERIOD, new SnapshotTaker(seat.root(), master.keeper())));
+            "snapshot-taker",
+            SNAPSHOT_PERIOD,
+            new SnapshotTaker(seat.root(), master.keeper(), seat.clock())));
     if (seat.root().remote()) {
       ServerWatch servers = master.servers();
       chores.add(
@@ -158,9 +169,10 @@ final class Term {
   }
 
   private void confirm() throws IOException {
-    long askedNanos = System.nanoTime();
-    if (seat.election().stillWon()) {
-      confirmedNanos = askedNanos;
+    Countdown asked = Countdown.startingNow();
+    OptionalInt sessionMillis = seat.election().confirm();
+    if (sessionMillis.isPresent()) {
+      confirmed = () -> asked.isWithin(sessionMillis.getAsInt());
     } else {
       fail(new FencedException("This master's znode is gone"));
     }

@@ -2,6 +2,7 @@ package io.basaltdb.regionserver;
 
 import io.basaltdb.proto.ZnodeValues;
 import io.basaltdb.regionserver.durable.Pools;
+import io.basaltdb.server.Countdown;
 import io.basaltdb.server.zk.ZooKeeperDirectory;
 import java.io.IOException;
 import java.time.Duration;
@@ -10,6 +11,7 @@ import java.util.concurrent.TimeUnit;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.data.Stat;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -27,23 +29,23 @@ final class Lease implements AutoCloseable {
 
   private final CuratorFramework zooKeeper;
   private final String path;
-  private final long durationNanos;
+  private final long durationMillis;
   private final Runnable onLost;
   private final ScheduledExecutorService renewer = Pools.timer("lease");
-  private volatile long endNanos = System.nanoTime();
+  private volatile @Nullable Countdown sinceRenewal;
   private boolean failing;
 
   Lease(CuratorFramework zooKeeper, String path, Duration duration, Runnable onLost) {
     this.zooKeeper = zooKeeper;
     this.path = path;
-    this.durationNanos = duration.toNanos();
+    this.durationMillis = duration.toMillis();
     this.onLost = onLost;
   }
 
   /** Creates the znode and starts renewing. */
   @SuppressWarnings("FutureReturnValueIgnored") // Renewing handles its own failures.
   void acquire() throws IOException {
-    long start = System.nanoTime();
+    Countdown start = Countdown.startingNow();
     if (ZooKeeperDirectory.ifPresent(
             () ->
                 zooKeeper
@@ -54,17 +56,18 @@ final class Lease implements AutoCloseable {
         .isEmpty()) {
       throw new IOException("Cannot create the znode " + path);
     }
-    endNanos = start + durationNanos;
-    long period = durationNanos / RENEWALS_PER_DURATION;
-    renewer.scheduleWithFixedDelay(this::renew, period, period, TimeUnit.NANOSECONDS);
+    sinceRenewal = start;
+    long period = durationMillis / RENEWALS_PER_DURATION;
+    renewer.scheduleWithFixedDelay(this::renew, period, period, TimeUnit.MILLISECONDS);
   }
 
   boolean held() {
-    return System.nanoTime() - endNanos < 0;
+    Countdown since = sinceRenewal;
+    return since != null && since.isWithin(durationMillis);
   }
 
   private void renew() {
-    long start = System.nanoTime();
+    Countdown start = Countdown.startingNow();
     try {
       if (ZooKeeperDirectory.ifPresent(this::touch).isEmpty()) {
         if (!renewer.isShutdown()) {
@@ -73,7 +76,7 @@ final class Lease implements AutoCloseable {
         }
         return;
       }
-      endNanos = start + durationNanos;
+      sinceRenewal = start;
       if (failing) {
         LOG.info("ZooKeeper answers again, so calls are served");
       }

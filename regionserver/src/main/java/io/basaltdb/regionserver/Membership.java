@@ -3,6 +3,7 @@ package io.basaltdb.regionserver;
 import io.basaltdb.proto.CallException;
 import io.basaltdb.proto.ErrorKind;
 import io.basaltdb.proto.ServerName;
+import io.basaltdb.regionserver.clock.ClusterClock;
 import io.basaltdb.regionserver.durable.HostOptions;
 import io.basaltdb.regionserver.durable.Pools;
 import io.basaltdb.regionserver.durable.RegionHost;
@@ -24,13 +25,14 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.apache.curator.framework.CuratorFramework;
+import org.apache.zookeeper.KeeperException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * Keeps the process in the cluster. A server that was given up for dead drops its regions and joins
- * again under a new name; one whose disk failed stops.
+ * again under a new name, as does one whose time has to change course; one whose disk failed stops.
  *
  * <p>Threads: one thread starts and ends tenures; any may ask for the current one.
  */
@@ -45,6 +47,7 @@ final class Membership {
   private final Path dataDir;
   private final RootDirectory root;
   private final CuratorFramework zooKeeper;
+  private final ClusterClock clock;
   private final ExecutorService thread = Pools.upTo(1, "membership");
   private final CompletableFuture<Void> joined = new CompletableFuture<>();
   private final CompletableFuture<Void> left = new CompletableFuture<>();
@@ -58,9 +61,11 @@ final class Membership {
       Advertised address,
       Path dataDir,
       RootDirectory root,
-      CuratorFramework zooKeeper) {
+      CuratorFramework zooKeeper,
+      ClusterClock clock) {
+    this.clock = clock;
     this.address = address;
-    this.options = HostOptions.forRegionServer(settings);
+    this.options = HostOptions.forRegionServer(settings).with(clock);
     this.leaseDuration =
         Duration.ofMillis(settings.getInt("basalt.lease.millis", 2000, 100, 600_000));
     this.znodes = Znodes.from(settings);
@@ -76,8 +81,13 @@ final class Membership {
         () -> {
           try {
             while (!leaving.isDone()) {
-              serveOneTenure(onClosed);
-              name = address.startingNow();
+              Optional<CompletableFuture<Void>> revoked = admit();
+              if (revoked.isPresent()) {
+                name = address.startingAt(clock.millis());
+                serveOneTenure(revoked.get(), onClosed);
+              } else {
+                Thread.sleep(RETRY_MILLIS);
+              }
             }
             left.complete(null);
           } catch (IOException | InterruptedException | RuntimeException | Error e) {
@@ -121,10 +131,25 @@ final class Membership {
     tenureEnd.complete(new CancellationException());
   }
 
-  private void serveOneTenure(Consumer<RowSource> onClosed)
+  /** Empty while the clock is off, or cannot be checked. */
+  private Optional<CompletableFuture<Void>> admit() throws IOException {
+    try {
+      return clock.admit();
+    } catch (IOException e) {
+      if (!(e.getCause() instanceof KeeperException) && (!root.remote() || !joined.isDone())) {
+        throw e;
+      }
+      LOG.warn("Cannot join the cluster yet. {}", e.getMessage());
+      return Optional.empty();
+    }
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // Completing the end cannot fail.
+  private void serveOneTenure(CompletableFuture<Void> revoked, Consumer<RowSource> onClosed)
       throws IOException, InterruptedException {
     CompletableFuture<Throwable> end = new CompletableFuture<>();
     tenureEnd = end;
+    revoked.thenRun(() -> end.complete(new CancellationException()));
     try (Lease lease =
         new Lease(
             zooKeeper,

@@ -6,6 +6,7 @@ import io.basaltdb.proto.CallException;
 import io.basaltdb.proto.ServerName;
 import io.basaltdb.regionserver.calls.ClientService;
 import io.basaltdb.regionserver.calls.RegionDirectory;
+import io.basaltdb.regionserver.clock.ClusterClock;
 import io.basaltdb.regionserver.console.ServerConsole;
 import io.basaltdb.regionserver.durable.Pools;
 import io.basaltdb.regionserver.durable.RegionHost;
@@ -62,7 +63,10 @@ public final class RegionServer implements AutoCloseable {
     parts.own(root);
     CuratorFramework zooKeeper = ZooKeeperClients.connect(settings, ZnodeSecret.of(settings, root));
     parts.own(zooKeeper);
-    this.membership = new Membership(settings, address, dataDir, root, zooKeeper);
+    ClusterClock clock =
+        ClusterClock.start(settings, root, zooKeeper, address.startingNow().address());
+    parts.own(clock);
+    this.membership = new Membership(settings, address, dataDir, root, zooKeeper, clock);
     ClientService calls = new ClientService(new Directory(membership), settings);
     parts.own(calls);
     rpc.register(calls.rpc());

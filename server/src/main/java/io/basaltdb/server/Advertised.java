@@ -19,7 +19,11 @@ public record Advertised(String host, int port) {
 
   /** A name for a run that starts now. */
   public ServerName startingNow() {
-    return new ServerName(host, port, System.currentTimeMillis());
+    return startingAt(System.currentTimeMillis());
+  }
+
+  public ServerName startingAt(long millis) {
+    return new ServerName(host, port, millis);
   }
 
   private static String reachableHost(InetSocketAddress bound, String hostKey) {

@@ -24,7 +24,7 @@ final class Nonces {
   private static final byte SHARE = 'i';
 
   private static final byte[] KINDS = {Note.ANSWER, Note.RECEIPT, Note.PIECE, MARK, SHARE};
-  private static final long GENERATION_MILLIS = TimeUnit.MINUTES.toMillis(30);
+  static final long GENERATION_MILLIS = TimeUnit.MINUTES.toMillis(30);
   private static final int COPY_BATCH_BYTES = 1 << 20;
 
   private final Database database;

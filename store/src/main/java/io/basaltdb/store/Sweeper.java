@@ -26,6 +26,7 @@ final class Sweeper {
   private final StoreWriter writer;
   private final FoldQueue folds;
   private final Nonces nonces;
+  private final long openedMillis;
   private volatile SweepLedger ledger;
   private volatile long restUntilMillis;
   private volatile long sweptNewRowBytes;
@@ -38,7 +39,8 @@ final class Sweeper {
     this.folds = folds;
     this.nonces = nonces;
     ledger = database.call(() -> SweepLedger.load(database));
-    restUntilMillis = nowMillis() + QUIET_MILLIS;
+    openedMillis = nowMillis();
+    restUntilMillis = openedMillis + QUIET_MILLIS;
   }
 
   SweepLedger ledger() {
@@ -55,7 +57,7 @@ final class Sweeper {
   }
 
   boolean isDue() {
-    return !running && (rowsAreDue() || nonces.haveExpired(Moments.startOf(nowMillis())));
+    return !running && (rowsAreDue() || noncesHaveExpired(Moments.startOf(nowMillis())));
   }
 
   /** Whether the rows are worth a pass, and not just the nonces. */
@@ -72,7 +74,7 @@ final class Sweeper {
   }
 
   synchronized void expireNonces() throws IOException {
-    if (nonces.haveExpired(writer.timeline().moment())) {
+    if (noncesHaveExpired(writer.timeline().moment())) {
       nonces.expire(writer);
     }
   }
@@ -152,6 +154,12 @@ final class Sweeper {
   private void save(SweepLedger next) throws IOException {
     writer.write(batch -> next.save(batch, database));
     ledger = next;
+  }
+
+  /** After a leap of the clock, the retries that a restart has caused are still to come. */
+  private boolean noncesHaveExpired(long moment) {
+    return (doubtedMillis() == 0 || nowMillis() - openedMillis > Nonces.GENERATION_MILLIS)
+        && nonces.haveExpired(moment);
   }
 
   private long doubtedMillis() {

@@ -23,6 +23,7 @@ import io.basaltdb.store.ReadScope;
 import io.basaltdb.store.RowCursor;
 import io.basaltdb.store.RowRange;
 import io.basaltdb.store.RowSource;
+import io.basaltdb.store.StoreClock;
 import io.basaltdb.store.StoreSchema;
 import io.basaltdb.store.checkpoint.Checkpoints;
 import io.basaltdb.store.checkpoint.Descriptor;
@@ -74,6 +75,7 @@ public final class CatalogStore implements AutoCloseable {
       RootDirectory root,
       Path localDirectory,
       long masterEpoch,
+      StoreClock clock,
       Consumer<Throwable> onFailure)
       throws IOException {
     // Starting afresh beside tables' files would hand them all to the janitor.
@@ -81,7 +83,7 @@ public final class CatalogStore implements AutoCloseable {
     RegionSpec spec = new RegionSpec(INFO, masterEpoch, SCHEMA, List.of(), mustExist);
     RegionHost host =
         RegionHost.start(
-            HostOptions.forCatalog(settings),
+            HostOptions.forCatalog(settings).with(clock),
             root,
             localDirectory,
             LOG_PREFIX + masterEpoch,

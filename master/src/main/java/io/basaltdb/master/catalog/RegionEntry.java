@@ -127,6 +127,12 @@ public record RegionEntry(RegionInfo info, @Nullable ServerName server, RegionSt
                 .clearFlushProcedure());
   }
 
+  /** Whether it is too soon to try another open. A wrong clock's pause does not count. */
+  public boolean pausesAt(long nowMillis) {
+    long leftMillis = status.getFailure().getRetryMillis() - nowMillis;
+    return leftMillis > 0 && leftMillis <= FIRST_RETRY_MILLIS << MAX_RETRY_DOUBLINGS;
+  }
+
   public RegionEntry failedToOpen(String message, long nowMillis) {
     int attempts = status.getFailure().getAttempts();
     long pauseMillis = FIRST_RETRY_MILLIS << Math.min(attempts, MAX_RETRY_DOUBLINGS);

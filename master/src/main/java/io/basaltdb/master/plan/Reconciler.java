@@ -111,7 +111,7 @@ public final class Reconciler {
     if (!mustOpen(table, region)) {
       return region.status().hasGoal() ? region.withoutGoal() : region;
     }
-    if (edit.nowMillis() < region.status().getFailure().getRetryMillis()) {
+    if (region.pausesAt(edit.nowMillis())) {
       return region;
     }
     return placement
@@ -167,7 +167,10 @@ public final class Reconciler {
 
   private boolean missingFromReport(RegionEntry region) {
     ServerStatus status = cluster.status(region.owner());
-    return status.reportMillis() > region.status().getOpenedMillis() + REPORT_MARGIN_MILLIS
+    // A time in the future is that of another clock, and so of an earlier term.
+    long opened = region.status().getOpenedMillis();
+    return status.reportMillis()
+            > (opened > edit.nowMillis() + REPORT_MARGIN_MILLIS ? 0 : opened) + REPORT_MARGIN_MILLIS
         && !status.regions().containsKey(region.epoch());
   }
 

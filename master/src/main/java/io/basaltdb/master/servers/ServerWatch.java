@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -55,6 +56,7 @@ public final class ServerWatch implements AutoCloseable {
   private static final class Member {
     private final ServerLink link;
     private ServerStatus status = ServerStatus.UNHEARD;
+    private long askedMillis;
     private boolean asking;
     private boolean failed;
     private boolean ended;
@@ -66,6 +68,7 @@ public final class ServerWatch implements AutoCloseable {
 
   private final Membership membership;
   private final Options options;
+  private final LongSupplier clock;
   private final Runnable onChange;
   private final Semaphore wakeUps = new Semaphore(0);
   private final Runnable wake = wakeUps::release;
@@ -79,7 +82,9 @@ public final class ServerWatch implements AutoCloseable {
   private boolean closed;
 
   /** {@code onChange} runs, on any thread, when planning might now decide differently. */
-  public ServerWatch(Membership membership, Options options, Runnable onChange) {
+  public ServerWatch(
+      Membership membership, Options options, LongSupplier clock, Runnable onChange) {
+    this.clock = clock;
     this.membership = membership;
     this.options = options;
     this.onChange = onChange;
@@ -165,19 +170,21 @@ public final class ServerWatch implements AutoCloseable {
     }
   }
 
-  /** Those whose port refuses connections, or now belongs to a later run. */
+  /**
+   * Those whose port refuses connections, or now belongs to another run, whatever its start code.
+   */
   private synchronized List<ServerName> endedServers() {
-    Map<String, Long> answeringRuns = new HashMap<>();
+    Map<String, Long> answered = new HashMap<>();
     members.forEach(
         (name, member) -> {
           if (member.status.answering()) {
-            answeringRuns.merge(name.address(), name.startCode(), Math::max);
+            answered.merge(name.address(), member.askedMillis, Math::max);
           }
         });
     List<ServerName> ended = new ArrayList<>();
     members.forEach(
         (name, member) -> {
-          boolean succeeded = answeringRuns.getOrDefault(name.address(), 0L) > name.startCode();
+          boolean succeeded = answered.getOrDefault(name.address(), -1L) >= member.askedMillis;
           if (member.ended || (member.failed && succeeded)) {
             ended.add(name);
           }
@@ -216,7 +223,7 @@ public final class ServerWatch implements AutoCloseable {
   @SuppressWarnings("FutureReturnValueIgnored") // reported() sees every outcome.
   private synchronized long askForReports() {
     long accepting = members.values().stream().filter(m -> m.status.acceptsRegions()).count();
-    long nowMillis = System.currentTimeMillis();
+    long nowMillis = clock.getAsLong();
     members.forEach(
         (name, member) -> {
           if (!member.asking && !member.ended && !closed) {
@@ -238,6 +245,7 @@ public final class ServerWatch implements AutoCloseable {
       @Nullable Throwable failure) {
     ServerStatus before = member.status;
     member.asking = false;
+    member.askedMillis = askedMillis;
     member.failed = report == null;
     member.status = report == null ? before.silent() : before.updated(report, askedMillis);
     member.ended = failure != null && Futures.unwrap(failure) instanceof ConnectException;

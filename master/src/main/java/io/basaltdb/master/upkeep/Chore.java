@@ -32,12 +32,24 @@ public final class Chore implements AutoCloseable {
 
   private final CountDownLatch closed = new CountDownLatch(1);
 
-  private Chore() {}
+  private final boolean paced;
+
+  private Chore(boolean paced) {
+    this.paced = paced;
+  }
 
   public static Chore start(String name, Duration period, Task task) {
-    Chore chore = new Chore();
-    new DefaultThreadFactory(name, true).newThread(() -> chore.repeat(name, period, task)).start();
-    return chore;
+    return new Chore(true).begin(name, period, task);
+  }
+
+  /** For a task that is slow only when it waits, and must not be put off for that. */
+  public static Chore startPunctual(String name, Duration period, Task task) {
+    return new Chore(false).begin(name, period, task);
+  }
+
+  private Chore begin(String name, Duration period, Task task) {
+    new DefaultThreadFactory(name, true).newThread(() -> repeat(name, period, task)).start();
+    return this;
   }
 
   /** No further pass starts. One that is running ends by itself. */
@@ -59,7 +71,7 @@ public final class Chore implements AutoCloseable {
         try {
           task.run();
           long workNanos = System.nanoTime() - startNanos - task.backlogNanos();
-          pauseNanos = pauseNanos(period.toNanos(), workNanos);
+          pauseNanos = pauseNanos(period.toNanos(), paced ? workNanos : 0);
         } catch (IOException e) {
           if (closed.getCount() > 0) {
             LOG.warn("The {} gave up this pass: {}", name, e.toString());

@@ -10,6 +10,7 @@ import io.basaltdb.master.plan.Completions;
 import io.basaltdb.master.wire.CatalogWire.Procedure;
 import io.basaltdb.master.wire.CatalogWire.Snapshot;
 import io.basaltdb.proto.TableName;
+import io.basaltdb.store.StoreClock;
 import io.basaltdb.store.checkpoint.Checkpoints;
 import io.basaltdb.store.checkpoint.Descriptor;
 import io.basaltdb.wal.RootDirectory;
@@ -36,8 +37,10 @@ public final class SnapshotTaker implements Chore.Task {
 
   private final Checkpoints checkpoints;
   private final CatalogKeeper keeper;
+  private final StoreClock clock;
 
-  public SnapshotTaker(RootDirectory root, CatalogKeeper keeper) {
+  public SnapshotTaker(RootDirectory root, CatalogKeeper keeper, StoreClock clock) {
+    this.clock = clock;
     this.checkpoints = new Checkpoints(root);
     this.keeper = keeper;
   }
@@ -45,12 +48,13 @@ public final class SnapshotTaker implements Chore.Task {
   @Override
   public void run() throws IOException {
     Catalog catalog = keeper.catalog();
-    long nowMillis = System.currentTimeMillis();
+    long nowMillis = clock.millis();
     for (Snapshot snapshot : catalog.snapshots().values()) {
       long ageMillis = nowMillis - snapshot.getBegunMillis();
       if (snapshot.getState() == Snapshot.State.TAKING) {
-        advance(catalog, snapshot, ageMillis);
-      } else if (ageMillis > lifetimeMillis(snapshot)) {
+        // One that a wrong clock began in the future must not hold the janitor up until then.
+        advance(catalog, snapshot, Math.abs(ageMillis));
+      } else if (ageMillis - clock.doubtedMillis() > lifetimeMillis(snapshot)) {
         end(snapshot, Optional.empty(), "");
       }
     }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.basaltdb.master.admin.Operation;
 import io.basaltdb.master.plan.Fixtures;
 import io.basaltdb.server.Settings;
+import io.basaltdb.store.StoreClock;
 import io.basaltdb.wal.RootDirectory;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -35,7 +36,9 @@ class CatalogStoreTest {
 
   private CatalogStore open(long epoch) throws IOException {
     Path local = directory.resolve("master" + epoch);
-    stores.add(CatalogStore.open(Settings.of(Map.of()), root, local, epoch, failure -> {}));
+    stores.add(
+        CatalogStore.open(
+            Settings.of(Map.of()), root, local, epoch, StoreClock.SYSTEM, failure -> {}));
     return stores.get(stores.size() - 1);
   }
 

@@ -21,6 +21,7 @@ import io.basaltdb.regionserver.durable.RegionHost;
 import io.basaltdb.regionserver.durable.RegionSpec;
 import io.basaltdb.regionserver.region.Mutation;
 import io.basaltdb.server.Settings;
+import io.basaltdb.store.StoreClock;
 import io.basaltdb.store.StoreSchema;
 import io.basaltdb.store.checkpoint.Checkpoints;
 import io.basaltdb.store.checkpoint.Descriptor;
@@ -98,7 +99,9 @@ class JanitorTest {
   void storeTwoRegions() throws IOException {
     root = RootDirectory.open(directory.resolve("root").toString());
     checkpoints = new Checkpoints(root);
-    store = CatalogStore.open(SETTINGS, root, directory.resolve("master"), 1, failure -> {});
+    store =
+        CatalogStore.open(
+            SETTINGS, root, directory.resolve("master"), 1, StoreClock.SYSTEM, failure -> {});
     store.load();
     host =
         RegionHost.start(
@@ -262,7 +265,9 @@ class JanitorTest {
 
   @Test
   void deletesNothingOnceAnotherMasterHasTakenOver() throws IOException {
-    CatalogStore.open(SETTINGS, root, directory.resolve("successor"), 2, failure -> {}).abandon();
+    CatalogStore.open(
+            SETTINGS, root, directory.resolve("successor"), 2, StoreClock.SYSTEM, failure -> {})
+        .abandon();
 
     assertThatThrownBy(() -> sweepWith(KEPT)).isInstanceOf(IOException.class);
 

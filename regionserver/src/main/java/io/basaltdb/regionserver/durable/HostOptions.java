@@ -2,6 +2,7 @@ package io.basaltdb.regionserver.durable;
 
 import com.sun.management.OperatingSystemMXBean;
 import io.basaltdb.server.Settings;
+import io.basaltdb.store.StoreClock;
 import io.basaltdb.store.StoreLimits;
 import io.basaltdb.wal.LogOptions;
 import java.lang.management.ManagementFactory;
@@ -23,7 +24,8 @@ public record HostOptions(
     Duration checkpointInterval,
     int maxCellBytes,
     int threads,
-    boolean keepsDiskReserve) {
+    boolean keepsDiskReserve,
+    StoreClock clock) {
   private static final long MIB = 1 << 20;
 
   public static HostOptions forRegionServer(Settings settings) {
@@ -49,7 +51,8 @@ public record HostOptions(
         settings.getMillis("basalt.checkpoint.interval", Duration.ofSeconds(10)),
         maxCellBytes > 0 ? maxCellBytes : Integer.MAX_VALUE,
         Math.max(4, 2 * Runtime.getRuntime().availableProcessors()),
-        true);
+        true,
+        StoreClock.SYSTEM);
   }
 
   /** Small, always forced, and quick to replay, whatever the settings for tables are. */
@@ -62,7 +65,21 @@ public record HostOptions(
         Duration.ofSeconds(10),
         Integer.MAX_VALUE,
         2,
-        false);
+        false,
+        StoreClock.SYSTEM);
+  }
+
+  public HostOptions with(StoreClock other) {
+    return new HostOptions(
+        log,
+        flush,
+        limits,
+        blockCacheBytes,
+        checkpointInterval,
+        maxCellBytes,
+        threads,
+        keepsDiskReserve,
+        other);
   }
 
   private static StoreLimits limits(Settings settings) {

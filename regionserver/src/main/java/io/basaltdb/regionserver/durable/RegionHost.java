@@ -90,7 +90,7 @@ public final class RegionHost implements AutoCloseable {
         new StoreResources(
             options.limits(),
             options.blockCacheBytes(),
-            System::currentTimeMillis,
+            options.clock(),
             handles.forRegions(),
             handles.forTableFiles());
     this.copies = new WorkingCopies(work, resources);

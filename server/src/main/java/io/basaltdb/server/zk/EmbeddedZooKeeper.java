@@ -1,5 +1,7 @@
 package io.basaltdb.server.zk;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.basaltdb.server.FileHandles;
 import io.basaltdb.server.Settings;
 import io.basaltdb.server.StartException;
@@ -31,6 +33,8 @@ public final class EmbeddedZooKeeper implements AutoCloseable {
   private static final int MAX_SESSION_MILLIS = 600_000;
   private static final int SNAPSHOTS_KEPT = 3;
   private static final int ZXID_BITS_PER_MILLI = 16;
+  private static final long ZXIDS_PER_RUN = 1L << 32;
+  private static final String FIRST_ZXID = "first-zxid-";
 
   private final NIOServerCnxnFactory listener;
   private final FileTxnSnapLog files;
@@ -52,6 +56,7 @@ public final class EmbeddedZooKeeper implements AutoCloseable {
   private EmbeddedZooKeeper(NIOServerCnxnFactory listener, Settings settings, Path directory)
       throws IOException, InterruptedException {
     this.listener = listener;
+    long firstZxid = firstZxid(directory);
     if (settings.standalone() && Files.exists(directory)) {
       PathUtils.deleteDirectory(directory);
     }
@@ -73,15 +78,28 @@ public final class EmbeddedZooKeeper implements AutoCloseable {
     server.setMaxSessionTimeout(MAX_SESSION_MILLIS);
     server.startdata();
     if (server.getZxid() == 0) {
-      // ZooKeeper turns away, forever, a client that has seen a later transaction than its own
-      // last. Numbering from the clock lets the clients of an earlier, wiped run come back.
-      long zxid = System.currentTimeMillis() << ZXID_BITS_PER_MILLI;
-      server.getZKDatabase().setlastProcessedZxid(zxid);
-      server.setZxid(zxid);
+      server.getZKDatabase().setlastProcessedZxid(firstZxid);
+      server.setZxid(firstZxid);
+      Files.write(directory.resolve(FIRST_ZXID + firstZxid), new byte[0]);
     }
     listener.startup(server);
     cleaner = new DatadirCleanupManager(directory.toFile(), directory.toFile(), SNAPSHOTS_KEPT, 1);
     cleaner.start();
+  }
+
+  /**
+   * ZooKeeper turns away, forever, a client that has seen a later transaction than its own last.
+   * Numbering from the clock lets the clients of an earlier, wiped run come back. If the clock has
+   * been set back, the name of a file tells where that run began.
+   */
+  private static long firstZxid(Path directory) {
+    long zxid = System.currentTimeMillis() << ZXID_BITS_PER_MILLI;
+    for (String name : requireNonNullElse(directory.toFile().list(), new String[0])) {
+      if (name.matches(FIRST_ZXID + "\\d{1,18}")) {
+        zxid = Math.max(zxid, Long.parseLong(name.substring(FIRST_ZXID.length())) + ZXIDS_PER_RUN);
+      }
+    }
+    return zxid;
   }
 
   /** Serves once this returns. {@code directory} is ZooKeeper's alone. */

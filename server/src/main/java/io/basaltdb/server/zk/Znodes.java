@@ -9,13 +9,24 @@ public record Znodes(String parent) {
   private static final String PARENT = "zookeeper.znode.parent";
 
   public static Znodes from(Settings settings) {
+    String chroot = ZooKeeperClients.quorum(settings).chroot();
     String parent = settings.get(PARENT, "/hbase");
-    try {
-      PathUtils.validatePath(parent);
-    } catch (IllegalArgumentException e) {
+    if (!isPath(parent)) {
       throw settings.invalid(PARENT, "a path such as /hbase");
     }
-    return new Znodes(parent);
+    if (!chroot.isEmpty() && !isPath(chroot)) {
+      throw settings.invalid(ZooKeeperClients.QUORUM, "hosts such as zk1:2181,zk2:2181/path");
+    }
+    return new Znodes(ZKPaths.makePath(chroot, parent));
+  }
+
+  private static boolean isPath(String text) {
+    try {
+      PathUtils.validatePath(text);
+      return true;
+    } catch (IllegalArgumentException e) {
+      return false;
+    }
   }
 
   public String clusterId() {

@@ -2,6 +2,7 @@ package io.basaltdb.server.zk;
 
 import static java.util.stream.Collectors.joining;
 
+import io.basaltdb.proto.Quorum;
 import io.basaltdb.server.Settings;
 import io.basaltdb.server.StartException;
 import java.io.IOException;
@@ -30,14 +31,18 @@ public final class ZooKeeperClients {
   /** The quorum as {@code host:port,...}; a host with no port of its own gets the client port. */
   public static String connectString(Settings settings) {
     int port = settings.getPort(CLIENT_PORT, DEFAULT_CLIENT_PORT);
-    return Arrays.stream(settings.get(QUORUM, Settings.LOOPBACK).split(","))
+    return Arrays.stream(quorum(settings).hosts().split(","))
         .map(String::strip)
         .map(host -> host.matches(".*:\\d+") ? host : host + ":" + port)
         .collect(joining(","));
   }
 
+  static Quorum quorum(Settings settings) {
+    return Quorum.parse(settings.get(QUORUM, Settings.LOOPBACK));
+  }
+
   /** The session length to ask for. The ensemble may grant another. */
-  public static Duration sessionTimeout(Settings settings) {
+  private static Duration sessionTimeout(Settings settings) {
     // With every role in one process there is nobody to take over, so a pause should cost nothing.
     Duration fallback = settings.standalone() ? Duration.ofMinutes(10) : Duration.ofSeconds(6);
     return settings.getMillis("zookeeper.session.timeout", fallback);
