@@ -1,5 +1,6 @@
 package io.basaltdb.console;
 
+import io.basaltdb.server.memory.MemoryBudget;
 import io.basaltdb.server.rpc.CallMeter;
 import io.basaltdb.server.rpc.Latencies;
 import io.basaltdb.server.rpc.RpcService;
@@ -109,6 +110,10 @@ public final class Metrics {
             new FileDescriptorMetrics(),
             new UptimeMetrics())
         .forEach(binder -> binder.bindTo(registry));
+    MemoryBudget calls = MemoryBudget.ofProcess();
+    gauge("call.memory.bytes", "Held by calls, replies and scanners", calls.usedBytes());
+    gauge("call.memory.limit.bytes", "The most that they may hold", calls.limitBytes());
+    counter("call.memory.refusals", "Times that a call found no memory", calls.refusals());
     gauge("jvm.threads", "Live threads", ManagementFactory.getThreadMXBean().getThreadCount());
     for (GarbageCollectorMXBean collector : ManagementFactory.getGarbageCollectorMXBeans()) {
       counter(

@@ -66,6 +66,8 @@ final class RocksOptions {
     BlockBasedTableConfig table =
         new BlockBasedTableConfig()
             .setBlockSize(family.blockSize())
+            // A large value then starts a block, which no read of its neighbours has to load.
+            .setBlockSizeDeviation(100)
             // Rows are long, so each one that a lookup passes costs a CPU cache miss.
             .setBlockRestartInterval(4)
             .setDataBlockIndexType(DataBlockIndexType.kDataBlockBinaryAndHash);

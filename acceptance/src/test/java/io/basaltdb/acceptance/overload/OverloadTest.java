@@ -23,6 +23,7 @@ import org.apache.hadoop.hbase.client.ConnectionFactory;
 import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.ResultScanner;
+import org.apache.hadoop.hbase.client.RetriesExhaustedException;
 import org.apache.hadoop.hbase.client.Table;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.junit.jupiter.api.AfterEach;
@@ -141,10 +142,16 @@ final class OverloadTest {
     try (Workers workers = new Workers()) {
       workers.repeat(
           () -> {
-            byte[] value = Bytes.toBytes(rounds.incrementAndGet());
+            byte[] value = Bytes.toBytes(System.nanoTime());
             long before = System.nanoTime();
-            small.put(new Put(FAMILY).addColumn(FAMILY, FAMILY, value));
-            assertThat(small.get(new Get(FAMILY)).value()).isEqualTo(value);
+            try {
+              small.put(new Put(FAMILY).addColumn(FAMILY, FAMILY, value));
+              assertThat(small.get(new Get(FAMILY)).value()).isEqualTo(value);
+              rounds.incrementAndGet();
+            } catch (RetriesExhaustedException e) {
+              // On a machine with no CPU to spare, a server can be late in renewing its lease.
+              assertThat(e).hasMessageContaining("reaches ZooKeeper");
+            }
             longestNanos.accumulateAndGet(System.nanoTime() - before, Math::max);
             Thread.sleep(10);
           });

@@ -92,17 +92,19 @@ final class Upkeep {
     int segments = log.segmentCount();
     boolean logIsLong = segments > options.flush().segments();
     long totalBytes = 0;
+    long quietBytes = 0;
     List<FlushPolicy.Candidate<DurableRegion>> candidates = new ArrayList<>();
     for (DurableRegion region : regions) {
       if (!region.closing()) {
         long bytes = region.region().store().memstoreBytes();
         totalBytes += bytes;
+        quietBytes += bytes < Admission.QUIET_BYTES ? bytes : 0;
         if (!region.flushQueued.get()) {
           candidates.add(region.asCandidate(bytes, logIsLong));
         }
       }
     }
-    admission.update(totalBytes, segments);
+    admission.update(totalBytes, quietBytes, segments);
     for (DurableRegion region : options.flush().choose(candidates, segments)) {
       queue(
           flushes,

@@ -69,7 +69,8 @@ public final class Region {
     List<RowWrite> accepted = new ArrayList<>(writes.size());
     for (RowWrite write : writes) {
       try {
-        services.admission().admit((int) Math.min(checks.check(write), Integer.MAX_VALUE));
+        checks.check(write);
+        services.admission().admit(store.memstoreBytes());
         meter.countWrite(write.row());
         accepted.add(write);
       } catch (IOException e) {

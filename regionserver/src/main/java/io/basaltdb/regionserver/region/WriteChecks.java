@@ -31,8 +31,7 @@ final class WriteChecks {
     schema = store.schema();
   }
 
-  /** Returns the size of the write's cells. */
-  long check(RowWrite write) throws CallException {
+  void check(RowWrite write) throws CallException {
     if (write.mutations.isEmpty()) {
       throw refusal("A write needs at least one mutation");
     }
@@ -40,14 +39,13 @@ final class WriteChecks {
       schema.requireFamily(column.family);
     }
     write.readsRow = write.condition != null;
-    long bytes = 0;
     for (Mutation mutation : write.mutations) {
       if (!Arrays.equals(mutation.row, write.row())) {
         throw refusal(
             "Mutations that happen together must be of one row, but these are of %s and %s"
                 .formatted(Printable.of(write.row()), Printable.of(mutation.row)));
       }
-      bytes += check(mutation);
+      check(mutation);
       write.readsRow |= readsRow(mutation);
       write.hasDeltas |= mutation.isDelta();
       write.cellCount += mutation.cells.size();
@@ -59,10 +57,9 @@ final class WriteChecks {
     if (write.readsRow && write.condition == null && write.mutations.size() == 1) {
       write.shape = shape(write.mutations.get(0));
     }
-    return bytes;
   }
 
-  long check(Mutation mutation) throws CallException {
+  void check(Mutation mutation) throws CallException {
     if (schema.readOnly()) {
       throw refusal("Table " + schema.name() + " is read only. Alter it with READONLY => false");
     }
@@ -75,11 +72,10 @@ final class WriteChecks {
     if (mutation.kind == Kind.DELETE && mutation.cells.isEmpty()) {
       mutation.cells = rowMarkers(mutation);
     }
-    long bytes = 0;
     for (CellView cell : mutation.cells) {
       schema.requireFamily(cell.family);
       checkShape(mutation, cell);
-      bytes += checkSize(mutation.row, cell);
+      checkSize(mutation.row, cell);
       if (mutation.kind == Kind.DELETE) {
         cell.ttlMillis = CellView.NO_TTL;
         cell.setValue(CellView.NO_BYTES, 0, 0);
@@ -87,10 +83,9 @@ final class WriteChecks {
         cell.ttlMillis = mutation.ttlMillis;
       }
     }
-    return bytes;
   }
 
-  long checkSize(byte[] row, CellView cell) throws CallException {
+  void checkSize(byte[] row, CellView cell) throws CallException {
     long bytes = (long) CELL_OVERHEAD_BYTES + row.length + cell.family.length;
     bytes += (long) cell.qualifierLength + cell.valueLength;
     if (maxCellBytes > 0 && bytes > maxCellBytes) {
@@ -99,7 +94,6 @@ final class WriteChecks {
                   .formatted(Printable.of(row), schema.name(), bytes, maxCellBytes)
               + "Split the value across columns, or raise hbase.server.keyvalue.maxsize");
     }
-    return bytes;
   }
 
   /** Whether this marker takes its timestamp from the version that it deletes. */

@@ -4,7 +4,6 @@ import io.basaltdb.proto.Tls;
 import io.basaltdb.server.ConnectionGate;
 import io.basaltdb.server.Settings;
 import io.basaltdb.server.StartException;
-import io.basaltdb.server.memory.MemoryBudget;
 import io.basaltdb.server.security.ServerTls;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
@@ -141,10 +140,6 @@ public final class RpcServer implements AutoCloseable {
     if (endpoints.putIfAbsent(service.name(), Endpoint.start(service, options)) != null) {
       throw new IllegalArgumentException(service.name() + " is registered already");
     }
-  }
-
-  public MemoryBudget memory() {
-    return options.memory();
   }
 
   public List<RpcService> services() {

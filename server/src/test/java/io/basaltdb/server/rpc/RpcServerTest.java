@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.BytesValue;
 import com.google.protobuf.Int32Value;
+import com.google.protobuf.ListValue;
+import com.google.protobuf.Value;
 import io.basaltdb.proto.ErrorKind;
 import io.basaltdb.proto.ServerName;
 import io.basaltdb.proto.wire.RegistryWire.GetConnectionRegistryResponse;
@@ -23,6 +25,7 @@ import java.net.InetSocketAddress;
 import java.net.SocketException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
@@ -64,6 +67,7 @@ class RpcServerTest {
     server.register(
         new RpcService("Test")
             .quick("Echo", BytesValue.parser(), request -> request)
+            .quick("List", ListValue.parser(), request -> SMALL)
             .async("Hold", BytesValue.parser(), (request, call) -> held.add(call))
             .quick("Stall", BytesValue.parser(), request -> gate.thenApply(open -> request).join())
             .blocking(
@@ -86,9 +90,14 @@ class RpcServerTest {
   }
 
   @AfterEach
-  void stop() {
+  @Timeout(60)
+  void stop() throws InterruptedException {
     gate.complete(null);
     server.close();
+    while (budget.usedBytes() > 0) {
+      // Whatever a test did, nothing stays charged. Pool threads may still be ending their calls.
+      Thread.sleep(10);
+    }
   }
 
   @Test
@@ -248,6 +257,52 @@ class RpcServerTest {
       }
       // It needs the one seat, and the memory that the unfinished request had.
       awaitEcho(large);
+    }
+  }
+
+  @Test
+  void chargesARequestForWhatItIsParsedIntoAndNotForItsLength() throws IOException {
+    ListValue.Builder empties = ListValue.newBuilder();
+    for (int i = 0; i < 1_000_000; i++) {
+      empties.addValues(Value.getDefaultInstance());
+    }
+    try (RawClient client = RawClient.connect(server, "Test")) {
+      assertFailed(
+          client.call(1, "List", empties.build()).reply(),
+          1,
+          ErrorKind.DO_NOT_RETRY,
+          "basalt.memory");
+      ListValue text =
+          ListValue.newBuilder()
+              .addValues(Value.newBuilder().setStringValue("x".repeat(8_000_000)))
+              .build();
+      assertEchoed(client.call(2, "List", text).reply(), 2, SMALL);
+    }
+  }
+
+  @Test
+  void dropsClientsThatReadNothingSoonerWhileMemoryIsShort() throws Exception {
+    server.close();
+    start(100, Duration.ofSeconds(24));
+    List<RawClient> deaf = new ArrayList<>();
+    try {
+      while (!budget.isTight()) {
+        deaf.add(RawClient.connect(server, "Test").call(1, "Make", Int32Value.of(15 << 20)));
+        while (budget.usedBytes() < deaf.size() * (15L << 20)) {
+          Thread.sleep(10);
+        }
+      }
+      try (RawClient client = RawClient.connect(server, "Test")) {
+        assertEchoed(client.call(1, "Echo", SMALL).reply(), 1, SMALL);
+      }
+      while (budget.isTight()) {
+        Thread.sleep(10);
+      }
+      assertThat(budget.usedBytes()).as("held by those that need not go").isGreaterThan(15L << 20);
+    } finally {
+      for (RawClient client : deaf) {
+        client.close();
+      }
     }
   }
 
