@@ -20,7 +20,8 @@ public final class LogRecords implements Target {
   public List<byte[]> examples() {
     CellView put = CellView.of(TEXT, TEXT, TEXT, 7, CellType.PUT, TEXT);
     put.ttlMillis = 1000;
-    RunWriter first = RunWriter.spilled(1, new Spill(1, 1, 1), 0);
+    put.since = 1;
+    RunWriter first = RunWriter.spilled(1, new Spill(1, 1, 1, CellBounds.EMPTY.with(put)), 0);
     first.add(CellView.of(TEXT, TEXT, new byte[0], 5, CellType.DELETE_FAMILY, new byte[0]), 5, 1);
     RunWriter second = new RunWriter(2, 0);
     second.add(put, 7, 1);

@@ -31,6 +31,9 @@ public class CellView {
   /** The cell's own lifetime, counted from its timestamp. */
   public long ttlMillis = NO_TTL;
 
+  /** Delete markers written before this moment do not hide the Put. See {@link Restores}. */
+  public long since;
+
   /** A view of whole arrays, which it does not copy. */
   public static CellView of(
       byte[] row, byte[] family, byte[] qualifier, long timestamp, CellType type, byte[] value) {
@@ -91,6 +94,7 @@ public class CellView {
   public final CellView copy() {
     CellView copy = of(row, family, qualifier(), timestamp, type, value());
     copy.ttlMillis = ttlMillis;
+    copy.since = since;
     return copy;
   }
 }

@@ -20,7 +20,7 @@ final class BundleCursor extends SteppingCursor implements AutoCloseable {
   BundleCursor(ReadView view, Family family, byte[] row) {
     this.view = view;
     this.row = row;
-    keys = SpillTier.BUNDLES.keys(view, family, row);
+    keys = SpillTier.BUNDLES.leaps(view, family, row);
   }
 
   /** Has a new cursor begin with the first bundle that reaches this cell. */

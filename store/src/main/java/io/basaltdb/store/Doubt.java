@@ -51,7 +51,13 @@ final class Doubt {
       } else {
         var cells =
             new RetentionCursor(
-                spared.cells(), spared.familyMarkers(), Era.current(eras), moment, moment, true);
+                spared.cells(),
+                spared.familyMarkers(),
+                head,
+                Era.current(eras),
+                moment,
+                moment,
+                true);
         after = new Survivors(cells, cells.keptFamilyMarkers());
       }
       boolean harmless =
@@ -61,7 +67,7 @@ final class Doubt {
     }
   }
 
-  private static boolean canExpire(Head head, List<Era> eras) {
+  static boolean canExpire(Head head, List<Era> eras) {
     return head.has(RowFormat.CELL_TTLS) || eras.stream().anyMatch(era -> era.rules().hasTtl());
   }
 

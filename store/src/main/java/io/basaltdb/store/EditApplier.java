@@ -82,7 +82,9 @@ final class EditApplier {
     }
     batch.merge(family.handle(), KeySpace.HEADS.start(append.row), run);
     boolean deletes = (RowFormat.flagsOfRun(run, 0) & MARKERS) != 0;
-    return append.row.length + append.run.length + (deletes ? sweeper.averageRowBytes() : 0);
+    return append.row.length
+        + append.run.length
+        + (deletes ? sweeper.noteDelete(family, append.row, run) : 0);
   }
 
   private byte[] setLargeValuesApart(WriteBatch batch, Family family, Edit.Append append)

@@ -39,10 +39,10 @@ final class Folder {
       ReadView view, Family family, byte[] row, Head head, @Nullable Census census, boolean mayWait)
       throws IOException {
     long moment = Math.max(view.appliedMoment(), head.lastMoment);
-    if (head.spill != null) {
+    List<Era> eras = view.eras(family);
+    if (head.spill != null && !(mayWait && isWorthDropping(view, head, eras, moment))) {
       return mayWait && spiller.spill(view, family, row, head, moment, census);
     }
-    List<Era> eras = view.eras(family);
     long expiredBy = Doubt.expiredBy(view, eras, family, row, head, moment, census);
     if (expiredBy == Moments.NONE) {
       return head.length <= spillBytes
@@ -51,7 +51,8 @@ final class Folder {
     Survivors survivors = Survivors.of(head, null, eras, moment, expiredBy, true);
     RunWriter run = survivors.asRun(moment, Math.min(head.length, spillBytes) + Long.BYTES);
     byte[] folded = run.cellCount() == 0 ? new byte[0] : run.finish();
-    boolean unchanged = head.runCount == 1 && head.cellCount() == run.cellCount();
+    boolean unchanged =
+        head.spill == null && head.runCount == 1 && head.cellCount() == run.cellCount();
     if (!unchanged) {
       List<byte[]> deadValues = deadLargeValues(row, head, eras, moment, expiredBy);
       StoreWriter.Changes deletions =
@@ -60,7 +61,11 @@ final class Folder {
               batch.delete(family.handle(), key);
             }
           };
-      if (!writer.replaceHead(view, family, row, head, folded, deletions, mayWait)) {
+      boolean replaced =
+          head.spill == null
+              ? writer.replaceHead(view, family, row, head, folded, deletions, mayWait)
+              : spiller.drop(view, family, row, head, folded, deletions);
+      if (!replaced) {
         return false;
       }
     }
@@ -84,6 +89,19 @@ final class Folder {
         census.addCell(cell, family.rules(), true);
       }
     }
+  }
+
+  /** Whether the spilled cells are all dead, and many: each deleted range slows reads a little. */
+  private boolean isWorthDropping(ReadView view, Head head, List<Era> eras, long moment)
+      throws IOException {
+    if (head.spill == null
+        || head.spill.cells() < spillBytes / 8
+        || (Doubt.canExpire(head, eras)
+            && Doubt.sureOf(moment, view.database().resources().clock()) != moment)) {
+      return false;
+    }
+    Survivors hardiest = Survivors.ofHardiestSpilled(head, eras, moment, true);
+    return hardiest != null && hardiest.cells().next() == null;
   }
 
   private static List<byte[]> deadLargeValues(

@@ -21,6 +21,7 @@ final class Head {
   final @Nullable Spill spill;
   private final int flags;
   private final int appendedFlags;
+  private long latestSince = Moments.NONE;
 
   Head(byte[] array) throws IOException {
     this(array, array.length);
@@ -33,7 +34,7 @@ final class Head {
     int laterFlags = 0;
     int last = 0;
     for (int run = 0; run < length; run = end(run)) {
-      if (array[run] != RowFormat.VERSION && array[run] != RowFormat.VERSION_WITH_BUNDLES) {
+      if (array[run] < RowFormat.VERSION || array[run] > RowFormat.VERSION_WITH_BOUNDS) {
         throw new CallException(
             ErrorKind.DO_NOT_RETRY,
             "A row is stored in format " + array[run] + ", which needs a newer release of Basalt");
@@ -48,7 +49,7 @@ final class Head {
     spill =
         (flags & RowFormat.SPILLED) == 0
             ? null
-            : Spill.read(new ByteSource(array, RowFormat.RUN_HEADER_BYTES, length));
+            : Spill.read(new ByteSource(array, RowFormat.RUN_HEADER_BYTES, length), array[0]);
     firstMoment = spill == null ? moment(0) : spill.judgedMoment();
   }
 
@@ -59,6 +60,27 @@ final class Head {
   /** Whether any run has any of these {@link RowFormat} flags. */
   boolean has(int anyOf) {
     return (flags & anyOf) != 0;
+  }
+
+  /** Markers written from this moment on hide restored Puts as they do others. */
+  long latestSince() {
+    if (latestSince == Moments.NONE) {
+      latestSince = spill == null ? 0 : spill.bounds().latestSince();
+      for (int run = 0; run < length; run = end(run)) {
+        if (array[run] == RowFormat.VERSION_WITH_BOUNDS) {
+          RunReader cells = reader(run);
+          for (StoredCell cell = cells.step(); cell != null; cell = cells.step()) {
+            latestSince = Math.max(latestSince, cell.since);
+          }
+        }
+      }
+    }
+    return latestSince;
+  }
+
+  /** No spilled cell, or large value of one, was written after this moment. */
+  long spillMoment() {
+    return moment(0);
   }
 
   /** Whether spilled cells of the row may lie in this tier. */
@@ -112,7 +134,8 @@ final class Head {
 
   /** Reads the run that begins at this offset. */
   RunReader reader(int run) {
-    int spillBytes = (RowFormat.flagsOfRun(array, run) & RowFormat.SPILLED) == 0 ? 0 : Spill.BYTES;
+    int spillBytes =
+        (RowFormat.flagsOfRun(array, run) & RowFormat.SPILLED) == 0 ? 0 : Spill.bytes(array[run]);
     int start = run + RowFormat.RUN_HEADER_BYTES + spillBytes;
     return new RunReader(new ByteSource(array, start, end(run)), moment(run));
   }

@@ -19,11 +19,18 @@ abstract class HeadCursor implements RowCursor {
     this.view = view;
     this.scope = scope;
     view.memory().drawOn(scope.memory());
+    view.surveyGaps();
     families = new Family[scope.families().size()];
     for (int i = 0; i < families.length; i++) {
       families[i] = view.database().families().get(scope.families().get(i).index());
     }
     open = new LiveCells[families.length];
+  }
+
+  /** Whether this family of the current row was asked for, and had no cell to give. */
+  final boolean wasInVain(int familyIndex) {
+    LiveCells cells = open[familyIndex];
+    return cells != null && cells.foundNothingIn(row);
   }
 
   /** The current row's head in this family of the scope, if it has one. */

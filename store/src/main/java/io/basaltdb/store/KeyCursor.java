@@ -13,7 +13,7 @@ import org.rocksdb.Slice;
 /**
  * A bounded RocksDB iterator that reads into reused arrays and never takes an error for the end.
  */
-final class KeyCursor implements AutoCloseable {
+class KeyCursor implements AutoCloseable {
   /** A cursor keeps no array larger than this from one entry to the next. */
   private static final int REUSED_BYTES = 256 << 10;
 
@@ -31,7 +31,10 @@ final class KeyCursor implements AutoCloseable {
   private int keyLength;
   private byte[] value = CellView.NO_BYTES;
 
-  KeyCursor(ReadView view, ColumnFamilyHandle handle, byte[] lowerKey, byte[] upperKey) {
+  /** See {@link #limitSkipping}; zero sets no limit. */
+  KeyCursor(
+      ReadView view, ColumnFamilyHandle handle, byte[] lowerKey, byte[] upperKey, int skipLimit) {
+    this.skipLimit = skipLimit;
     this.view = view;
     this.handle = handle;
     lower = new Slice(lowerKey);
@@ -165,8 +168,11 @@ final class KeyCursor implements AutoCloseable {
   }
 
   private RocksIterator positioned() throws IOException {
-    if (stale && !seek(copyKey(0))) {
-      throw new IllegalStateException("A key has left the snapshot");
+    if (stale) {
+      current().seek(copyKey(0));
+      if (!arrive()) {
+        throw new IllegalStateException("A key has left the snapshot");
+      }
     }
     return current();
   }
@@ -177,6 +183,7 @@ final class KeyCursor implements AutoCloseable {
   }
 
   private boolean arrive() throws IOException {
+
     valid = iterator.isValid();
     if (valid) {
       keyLength = iterator.key(key);

@@ -19,6 +19,10 @@ enum KeySpace {
     this.prefix = (byte) prefix;
   }
 
+  boolean holds(byte[] key) {
+    return key[0] == prefix;
+  }
+
   /** Above the keys of all lower rows, and at or below those of this row. A head's own key. */
   byte[] start(byte[] row) {
     if (this != HEADS) {

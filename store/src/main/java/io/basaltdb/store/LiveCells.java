@@ -6,6 +6,7 @@ import io.basaltdb.proto.CellType;
 import io.basaltdb.proto.CellView;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
@@ -23,10 +24,12 @@ final class LiveCells implements CellCursor, AutoCloseable {
   private final Family family;
   private final byte[] row;
   private final boolean raw;
-  private final @Nullable SpilledCursor spilled;
+  private List<SpilledCursor> opened = List.of();
+  private final @Nullable ColumnGaps gaps;
   private final StoredCursor source;
   private final boolean allowsTimeSeeks;
   private @Nullable StoredCell last;
+  private boolean foundAny;
 
   /** The cell whose large value is in memory. */
   private @Nullable StoredCell loaded;
@@ -42,36 +45,73 @@ final class LiveCells implements CellCursor, AutoCloseable {
       byte[] row,
       @Nullable Head head,
       ReadScope.Family range,
-      boolean raw) {
+      boolean raw)
+      throws IOException {
     this.view = view;
     this.family = family;
     this.row = row;
     this.raw = raw;
-    spilled = head == null ? null : SpilledCursor.ifAny(view, family, row, head);
     List<Era> eras = view.eras(family);
     allowsTimeSeeks = head != null && Survivors.allowTimeSeeks(head, eras);
     if (head == null) {
+      gaps = null;
       source = StoredCursor.of(List.of());
       return;
     }
-    Survivors survivors = Survivors.of(head, spilled, eras, view.now(), raw);
-    if (raw) {
-      source = new MergingCursor(survivors.cells(), StoredCursor.of(survivors.familyMarkers()));
-    } else if (Era.current(eras).rules().keepsDeleted()) {
-      source = new MaskingCursor(survivors, range);
-    } else {
-      source = survivors.cells();
+    Survivors hardiest = Survivors.ofHardiestSpilled(head, eras, view.now(), raw);
+    boolean spent = hardiest != null && shown(hardiest, head, eras, range, raw).next() == null;
+    SpilledCursor spilled = spent ? null : openSpilled(head);
+    StoredCursor cells = head.cells(spilled);
+    gaps =
+        spilled != null && hidesGaps(view, family, range, raw)
+            ? new ColumnGaps(cells, view, family, row)
+            : null;
+    Survivors survivors =
+        Survivors.judge(
+            head,
+            gaps == null ? cells : gaps,
+            head.familyMarkers(),
+            eras,
+            view.now(),
+            Moments.FOREVER,
+            raw);
+    StoredCursor shown = shown(survivors, head, eras, range, raw);
+    List<StoredCell> markers = survivors.familyMarkers();
+    if (raw
+        && head.has(RowFormat.FAMILY_MARKERS | RowFormat.COLUMN_MARKERS)
+        && !Era.current(eras).rules().keepsDeleted()
+        && head.latestSince() > 0) {
+      markers = StandingMarkers.ofFamily(survivorsAgain(head, eras));
+      shown = new StandingMarkers(shown, survivorsAgain(head, eras).cells());
     }
+    source = raw ? new MergingCursor(shown, StoredCursor.of(markers)) : shown;
+  }
+
+  /** Whether such a read sees nothing where a plain read of all time sees nothing. */
+  static boolean hidesGaps(ReadView view, Family family, ReadScope.Family range, boolean raw) {
+    return !raw
+        && (!Era.current(view.eras(family)).rules().keepsDeleted()
+            || (range.minTimestamp() == 0 && range.maxTimestampExclusive() == Long.MAX_VALUE));
+  }
+
+  /** Whether these are the cells of this very row, and none was found. */
+  @SuppressWarnings("ReferenceEquality") // A row's array is never reused.
+  boolean foundNothingIn(byte[] currentRow) {
+    return !foundAny && row == currentRow;
   }
 
   @Override
   public @Nullable CellView next() throws IOException {
     unloadValue();
-    StoredCell cell = source.next();
-    while (cell != null && isHidden(cell)) {
+    StoredCell cell;
+    do {
       cell = source.next();
-    }
+      if (gaps != null && (cell == null || cell.type == CellType.PUT)) {
+        gaps.noteFound(cell);
+      }
+    } while (cell != null && isHidden(cell));
     if (cell != null) {
+      foundAny = true;
       cell.row = row;
       cell.family = family.name();
     }
@@ -119,6 +159,9 @@ final class LiveCells implements CellCursor, AutoCloseable {
   public void skipColumn() throws IOException {
     unloadValue();
     if (last != null) {
+      if (gaps != null) {
+        gaps.noteSought(last.qualifierArray, last.qualifierOffset, last.qualifierLength, -1);
+      }
       source.skipColumn(last);
       last = null;
     }
@@ -128,7 +171,11 @@ final class LiveCells implements CellCursor, AutoCloseable {
   public void seek(byte[] qualifier, long maxTimestamp) throws IOException {
     unloadValue();
     boolean direct = allowsTimeSeeks || maxTimestamp < 0;
-    source.seek(qualifier, 0, qualifier.length, direct ? maxTimestamp : Long.MAX_VALUE);
+    long sought = direct ? maxTimestamp : Long.MAX_VALUE;
+    if (gaps != null) {
+      gaps.noteSought(qualifier, 0, qualifier.length, sought);
+    }
+    source.seek(qualifier, 0, qualifier.length, sought);
     last = null;
     if (!direct && maxTimestamp != Long.MAX_VALUE) {
       int order = soughtQualifier == null ? 1 : Arrays.compareUnsigned(qualifier, soughtQualifier);
@@ -142,9 +189,28 @@ final class LiveCells implements CellCursor, AutoCloseable {
   @Override
   public void close() {
     unloadValue();
-    if (spilled != null) {
-      spilled.close();
+    opened.forEach(SpilledCursor::close);
+  }
+
+  private @Nullable SpilledCursor openSpilled(Head head) {
+    if (head.spill == null) {
+      return null;
     }
+    SpilledCursor spilled = new SpilledCursor(view, family, row, head);
+    opened = new ArrayList<>(opened);
+    opened.add(spilled);
+    return spilled;
+  }
+
+  private Survivors survivorsAgain(Head head, List<Era> eras) {
+    return Survivors.of(head, openSpilled(head), eras, view.now(), false);
+  }
+
+  private static StoredCursor shown(
+      Survivors survivors, Head head, List<Era> eras, ReadScope.Family range, boolean raw) {
+    return !raw && Era.current(eras).rules().keepsDeleted()
+        ? new MaskingCursor(survivors, head, range)
+        : survivors.cells();
   }
 
   private static boolean isLoaded(StoredCell cell) {

@@ -22,13 +22,17 @@ final class LooseCursor extends SteppingCursor implements AutoCloseable {
     this.view = view;
     this.row = row;
     prefix = SpillTier.LOOSE.prefix(row);
-    keys = SpillTier.LOOSE.keys(view, family, row);
+    keys = SpillTier.LOOSE.leaps(view, family, row);
     target = prefix;
   }
 
   static byte[] value(StoredCell cell) {
     ByteSink out = new ByteSink(cell.isLarge() ? 32 : cell.valueLength + 16);
-    RowFormat.writeBody(out.putByte(RowFormat.cellFlags(cell)), cell);
+    out.putByte(RowFormat.cellFlags(cell) | (cell.since == 0 ? 0 : RowFormat.HAS_SINCE));
+    if (cell.since != 0) {
+      out.putLong(cell.since);
+    }
+    RowFormat.writeBody(out, cell);
     return out.toArray();
   }
 
@@ -60,7 +64,9 @@ final class LooseCursor extends SteppingCursor implements AutoCloseable {
     cell.birth = ~key.getLong();
     int valueLength = keys.loadValue();
     ByteSource value = new ByteSource(keys.value(), 0, valueLength);
-    RowFormat.readBody(value, value.getByte(), cell);
+    int flags = value.getByte();
+    cell.since = (flags & RowFormat.HAS_SINCE) == 0 ? 0 : value.getLong();
+    RowFormat.readBody(value, flags, cell);
     return cell;
   }
 

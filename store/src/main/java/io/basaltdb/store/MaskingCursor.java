@@ -16,9 +16,15 @@ final class MaskingCursor implements StoredCursor {
   private final ReadScope.Family range;
   private final CellView column = new CellView();
   private int familyMarkersSeen;
+  private final Head head;
+
+  // The latest births of the markers that cover the rest of the column, and just one timestamp.
+  private long rangeMask = Moments.NONE;
+  private long versionMask = Moments.NONE;
   private long maskedTimestamp = -1;
 
-  MaskingCursor(Survivors survivors, ReadScope.Family range) {
+  MaskingCursor(Survivors survivors, Head head, ReadScope.Family range) {
+    this.head = head;
     source = survivors.cells();
     familyMarkers = survivors.familyMarkers();
     this.range = range;
@@ -29,17 +35,22 @@ final class MaskingCursor implements StoredCursor {
     for (StoredCell cell = source.next(); cell != null; cell = source.next()) {
       if (cell.compareQualifier(column) != 0) {
         column.setQualifier(cell.qualifierArray, cell.qualifierOffset, cell.qualifierLength);
+        rangeMask = Moments.NONE;
         familyMarkersSeen = 0;
         maskedTimestamp = -1;
       }
-      boolean masksRest = cell.type != CellType.PUT && obey(cell, cell.timestamp);
+      if (cell.type != CellType.PUT) {
+        obey(cell, cell.timestamp);
+      }
       while (familyMarkersSeen < familyMarkers.size()
           && familyMarkers.get(familyMarkersSeen).timestamp >= cell.timestamp) {
-        masksRest |= obey(familyMarkers.get(familyMarkersSeen++), cell.timestamp);
+        obey(familyMarkers.get(familyMarkersSeen++), cell.timestamp);
       }
-      if (masksRest) {
+      if (rangeMask != Moments.NONE && rangeMask >= head.latestSince()) {
         source.skipColumn(column);
-      } else if (cell.type == CellType.PUT && cell.timestamp != maskedTimestamp) {
+      } else if (cell.type == CellType.PUT
+          && rangeMask < cell.since
+          && (cell.timestamp != maskedTimestamp || versionMask < cell.since)) {
         return cell;
       }
     }
@@ -51,15 +62,17 @@ final class MaskingCursor implements StoredCursor {
     source.seek(array, offset, length, maxTimestamp);
   }
 
-  /** Notes a masked version, and returns whether the marker masks the rest of the column. */
-  private boolean obey(StoredCell marker, long timestamp) {
+  private void obey(StoredCell marker, long timestamp) {
     if (marker.timestamp < range.minTimestamp()
         || marker.timestamp >= range.maxTimestampExclusive()) {
-      return false;
+      return;
     }
-    if (marker.timestamp == timestamp) {
+    if (RetentionCursor.coversRange(marker)) {
+      rangeMask = Math.max(rangeMask, marker.birth);
+    } else if (marker.timestamp == timestamp) {
+      versionMask =
+          maskedTimestamp == timestamp ? Math.max(versionMask, marker.birth) : marker.birth;
       maskedTimestamp = timestamp;
     }
-    return RetentionCursor.coversRange(marker);
   }
 }

@@ -44,6 +44,7 @@ final class PointCursor extends HeadCursor {
       }
       if (!pending.isEmpty()) {
         heads[i] = withPending(head, families[i], pending);
+        view.cutGaps(families[i], GapKeeper.Cut.of(pending));
       }
       ahead |= heads[i] != null;
     }

@@ -10,7 +10,10 @@ import org.jspecify.annotations.Nullable;
 final class RangeCursor extends HeadCursor {
   private final FoldQueue folds;
   private final boolean reversed;
-  private final KeyCursor[] keys;
+  private final LeapingCursor[] keys;
+
+  /** Whether the gaps among the rows of each family are gaps to this read. */
+  private final boolean[] skipsDead;
 
   /** Which iterators stand on the current row, and the heads that were loaded from them. */
   private final boolean[] onRow;
@@ -34,18 +37,19 @@ final class RangeCursor extends HeadCursor {
     byte[] first = KeySpace.HEADS.start(low.toByteArray());
     byte[] limit = KeySpace.HEADS.limit(high.toByteArray());
     byte[] lower =
-        extreme(
-            1,
-            includesLow ? first : successor(first),
+        Gaps.max(
+            includesLow ? first : Gaps.successor(first),
             KeySpace.HEADS.start(region.startKey().toByteArray()));
     byte[] upper =
-        extreme(
-            -1,
-            includesHigh && !high.isEmpty() ? successor(limit) : limit,
+        Gaps.min(
+            includesHigh && !high.isEmpty() ? Gaps.successor(limit) : limit,
             KeySpace.HEADS.limit(region.endKey().toByteArray()));
-    keys = new KeyCursor[Arrays.compareUnsigned(lower, upper) < 0 ? families.length : 0];
+    keys = new LeapingCursor[Arrays.compareUnsigned(lower, upper) < 0 ? families.length : 0];
+    skipsDead = new boolean[keys.length];
     for (int i = 0; i < keys.length; i++) {
-      keys[i] = view.keys(families[i].handle(), lower, upper);
+      skipsDead[i] = LiveCells.hidesGaps(view, families[i], scope.families().get(i), scope.raw());
+      keys[i] =
+          view.leaps(families[i], lower, upper, skipsDead[i] ? view.gaps(families[i]) : Gaps.NONE);
     }
     onRow = new boolean[families.length];
     heads = new Head[families.length];
@@ -56,6 +60,9 @@ final class RangeCursor extends HeadCursor {
   public boolean next() throws IOException {
     KeyCursor leader = null;
     for (int i = 0; i < keys.length; i++) {
+      if (onRow[i] && skipsDead[i] && wasInVain(i)) {
+        keys[i].noteUseless();
+      }
       move(keys[i], onRow[i]);
       heads[i] = null;
       if (keys[i].isValid() && (leader == null || compare(keys[i], leader) < 0)) {
@@ -77,7 +84,7 @@ final class RangeCursor extends HeadCursor {
   @Override
   public void skipTo(byte[] wanted) {
     byte[] key = KeySpace.HEADS.start(wanted);
-    target = target == null ? key : extreme(reversed ? -1 : 1, key, target);
+    target = target == null ? key : reversed ? Gaps.min(key, target) : Gaps.max(key, target);
   }
 
   @Override
@@ -121,14 +128,5 @@ final class RangeCursor extends HeadCursor {
   private int compare(KeyCursor cursor, byte[] key, int keyLength) {
     int order = Arrays.compareUnsigned(cursor.key(), 0, cursor.keyLength(), key, 0, keyLength);
     return reversed ? -order : order;
-  }
-
-  private static byte[] successor(byte[] key) {
-    return Arrays.copyOf(key, key.length + 1);
-  }
-
-  /** The higher of two keys if the sign is positive, else the lower. */
-  private static byte[] extreme(int sign, byte[] one, byte[] other) {
-    return Integer.signum(Arrays.compareUnsigned(one, other)) == sign ? one : other;
   }
 }

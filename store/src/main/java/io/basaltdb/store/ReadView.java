@@ -49,6 +49,8 @@ final class ReadView implements AutoCloseable {
   private @Nullable ReadOptions pinnedOptions;
   private @Nullable List<KeyCursor> cursors;
   private boolean closed;
+  private GapKeeper.@Nullable Known gaps;
+  private boolean wantsSurveys;
 
   ReadView(Database database, StoreWriter writer, ReadMode mode, boolean cacheBlocks)
       throws IOException {
@@ -64,13 +66,57 @@ final class ReadView implements AutoCloseable {
 
   /** Fixes the view at the present, so that several keys can be read as one. */
   ReadView pin() {
+    long surveys;
     do {
       unpin();
+      surveys = writer.gaps().known().surveys();
       writeCount = writer.writeCount();
       timeline = writer.timeline();
       snapshot = database.rocks().getSnapshot();
-    } while (!hasCurrentEras());
+      // Writes that the snapshot shows have cut these. A later survey may have seen later deletes.
+      gaps = writer.gaps().known();
+    } while (!hasCurrentEras() || gaps.surveys() != surveys);
     return this;
+  }
+
+  /** A view of the present, in this one's mode, which makes no surveys. */
+  ReadView present() throws IOException {
+    ReadView present = new ReadView(database, writer, mode, cacheBlocks);
+    present.memory.drawOn(memory);
+    return present.pin();
+  }
+
+  /** Those that hold for the snapshot. */
+  Gaps gaps(Family family) {
+    return gaps == null ? Gaps.NONE : gaps.byFamily().get(family.index());
+  }
+
+  /** Keeps the view from leaping over writes that it reads and that have yet to be applied. */
+  void cutGaps(Family family, GapKeeper.Cut cut) throws IOException {
+    if (gaps != null && !gaps(family).isEmpty()) {
+      gaps = gaps.with(family, cut.apply(family, gaps(family)), gaps.surveys());
+    }
+  }
+
+  GapKeeper gapKeeper() {
+    return writer.gaps();
+  }
+
+  /** Has the gaps that this view runs into surveyed, for the reads to come. */
+  void surveyGaps() {
+    wantsSurveys = true;
+  }
+
+  boolean wantsSurveys() {
+    return wantsSurveys;
+  }
+
+  StoreLimits limits() {
+    return database.resources().limits();
+  }
+
+  boolean mayBlock() {
+    return mode == ReadMode.BLOCKING;
   }
 
   boolean isPinned() {
@@ -173,10 +219,19 @@ final class ReadView implements AutoCloseable {
   /** A cursor over the keys from {@code lower} up to {@code upper}. It closes with the view. */
   KeyCursor keys(ColumnFamilyHandle handle, byte[] lower, byte[] upper) {
     requireOpen();
+    return own(new KeyCursor(this, handle, lower, upper, 0));
+  }
+
+  /** The same, but it leaves these gaps out. The view must be pinned. */
+  LeapingCursor leaps(Family family, byte[] lower, byte[] upper, Gaps known) {
+    requireOpen();
+    return own(new LeapingCursor(this, family, lower, upper, known));
+  }
+
+  private <C extends KeyCursor> C own(C cursor) {
     if (cursors == null) {
       cursors = new ArrayList<>();
     }
-    KeyCursor cursor = new KeyCursor(this, handle, lower, upper);
     cursors.add(cursor);
     return cursor;
   }

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class RetentionCursor implements StoredCursor {
   private final StoredCursor source;
+  private final Head head;
   private final Era era;
   private final RetentionRules rules;
   private final long now;
@@ -36,6 +37,9 @@ final class RetentionCursor implements StoredCursor {
 
   /** The column's remaining Puts are dead if they were born by this moment. */
   private long cutoff;
+
+  /** The markers of ranges that are older than a restore, and so may spare some Puts. */
+  private final List<MarkerFate> olderKillers = new ArrayList<>(0);
 
   // The current timestamp.
   private long timestamp;
@@ -55,11 +59,13 @@ final class RetentionCursor implements StoredCursor {
   RetentionCursor(
       StoredCursor source,
       List<StoredCell> familyMarkers,
+      Head head,
       Era era,
       long now,
       long expiredBy,
       boolean needsMarkers) {
     this.source = source;
+    this.head = head;
     this.era = era;
     this.now = Math.min(now, era.end() - 1);
     this.expiredBy = Math.min(expiredBy, this.now);
@@ -80,7 +86,7 @@ final class RetentionCursor implements StoredCursor {
   @Override
   public @Nullable StoredCell next() throws IOException {
     while (true) {
-      if (inColumn && cutoff == Moments.FOREVER && maySkipColumns) {
+      if (inColumn && cutoff >= head.lastMoment && maySkipColumns) {
         source.skipColumn(column);
         inColumn = false;
       }
@@ -120,6 +126,7 @@ final class RetentionCursor implements StoredCursor {
       column.setQualifier(cell.qualifierArray, cell.qualifierOffset, cell.qualifierLength);
       versions.clear();
       guaranteedVersions.clear();
+      olderKillers.clear();
       familyKillersSeen = 0;
       cutoff = Moments.NONE;
       forgetMarkers();
@@ -142,12 +149,7 @@ final class RetentionCursor implements StoredCursor {
     if (isCutOff(born)) {
       return false;
     }
-    for (int i = 0; i < versionKillers.size(); i++) {
-      MarkerFate killer = versionKillers.get(i);
-      if (born <= killer.lastKill()) {
-        death = Math.min(death, killer.firstKill());
-      }
-    }
+    death = Math.min(death, Math.min(killedAt(put, versionKillers), killedAt(put, olderKillers)));
     long ownExpiry = Moments.expiry(timestamp, put.ttlMillis);
     if (ownExpiry <= expiredBy) {
       death = Math.min(death, ownExpiry);
@@ -156,6 +158,17 @@ final class RetentionCursor implements StoredCursor {
     guaranteedVersions.add(born, death);
     cutoff = Math.max(cutoff, versions.lastFull());
     return death == Moments.FOREVER;
+  }
+
+  private long killedAt(StoredCell put, List<MarkerFate> killers) {
+    long death = Moments.FOREVER;
+    for (int i = 0; i < killers.size(); i++) {
+      MarkerFate killer = killers.get(i);
+      if (era.born(put) <= killer.lastKill() && killer.marker().birth >= put.since) {
+        death = Math.min(death, killer.firstKill());
+      }
+    }
+    return death;
   }
 
   private boolean keepsMarker(StoredCell marker) {
@@ -178,11 +191,21 @@ final class RetentionCursor implements StoredCursor {
   }
 
   private void obey(MarkerFate fate) {
-    if (coversRange(fate.marker())) {
+    StoredCell marker = fate.marker();
+    if (!coversRange(marker)) {
+      if (marker.timestamp == timestamp) {
+        versionKillers.add(held(fate));
+      }
+    } else if (marker.birth >= head.latestSince()) {
       cutoff = Math.max(cutoff, fate.lastKill());
-    } else if (fate.marker().timestamp == timestamp) {
-      versionKillers.add(fate);
+    } else if (fate.lastKill() != Moments.NONE) {
+      olderKillers.add(held(fate));
     }
+  }
+
+  /** The source moves its cell on. */
+  private static MarkerFate held(MarkerFate fate) {
+    return new MarkerFate(fate.marker().twin(), fate.firstKill(), fate.lastKill(), fate.kept());
   }
 
   /**

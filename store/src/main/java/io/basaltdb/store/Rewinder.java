@@ -1,5 +1,6 @@
 package io.basaltdb.store;
 
+import io.basaltdb.proto.CellType;
 import io.basaltdb.proto.CellView;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -119,7 +120,7 @@ final class Rewinder {
     newestStamp = Math.max(newestStamp, firstStamp + stamps.length - 1);
 
     old.erase();
-    NewRow fresh = new NewRow(old.family, old.row);
+    NewRow fresh = new NewRow(old.family, old.row, old.head.latestSince() > 0);
     old.forEachSurvivor(
         cell -> {
           int rank = Arrays.binarySearch(stamps, cell.timestamp);
@@ -196,9 +197,16 @@ final class Rewinder {
     private final Family family;
     private final byte[] row;
     private final List<CellView> cells = new ArrayList<>();
+    private final boolean hasRestores;
     private long bytes;
 
-    NewRow(Family family, byte[] row) {
+    /** Of the family and the current column, with their old births. */
+    private final List<StoredCell> markers = new ArrayList<>();
+
+    private boolean markerUnwritten;
+
+    NewRow(Family family, byte[] row, boolean hasRestores) {
+      this.hasRestores = hasRestores;
       this.family = family;
       this.row = row;
     }
@@ -206,11 +214,31 @@ final class Rewinder {
     void add(StoredCell old, long timestamp, byte[] value) throws IOException {
       CellView cell = CellView.of(row, family.name(), old.qualifier(), timestamp, old.type, value);
       cell.ttlMillis = old.ttlMillis;
+      if (hasRestores) {
+        keepRestored(old, cell);
+      }
       cells.add(cell);
       bytes += old.sizeBytes();
       if (bytes > StoreLimits.DEFAULT.spillBytes()) {
         write();
         folds.fold(family, row, null);
+      }
+    }
+
+    /** A restored Put that shows is restored again, after the markers that it lives under. */
+    private void keepRestored(StoredCell old, CellView cell) throws IOException {
+      markers.removeIf(marker -> !marker.type.coversFamily() && marker.compareQualifier(old) != 0);
+      if (old.type != CellType.PUT) {
+        markers.add(old.twin());
+        markerUnwritten = true;
+      } else if (old.since > 0
+          && markers.stream()
+              .noneMatch(
+                  marker -> marker.birth >= old.since && StandingMarkers.covers(marker, old))) {
+        if (markerUnwritten) {
+          write();
+        }
+        cell.since = Moments.FOREVER;
       }
     }
 
@@ -220,6 +248,7 @@ final class Rewinder {
         edit.add(family, row, cells);
         applier.apply(List.of(edit), wrong.position(), true);
         cells.clear();
+        markerUnwritten = false;
         bytes = 0;
       }
     }

@@ -7,8 +7,8 @@ import io.basaltdb.proto.CellView;
 final class RowFormat {
   static final int VERSION = 1;
 
-  /** The version of a run with {@link #BUNDLES}, whose cells a reader of version 1 would miss. */
-  static final int VERSION_WITH_BUNDLES = 2;
+  /** Of a run with restored Puts, and of a spilled row's first run with its {@link CellBounds}. */
+  static final int VERSION_WITH_BOUNDS = 3;
 
   /** Version, flags, moment and the length of the rest. */
   static final int RUN_HEADER_BYTES = 14;
@@ -33,6 +33,7 @@ final class RowFormat {
   private static final int HAS_TTL = 32;
   private static final int IS_LARGE = 64;
 
+  static final int HAS_SINCE = 128;
   private static final int TYPE_MASK = 7;
 
   /** A stored type is an index into this array. */

@@ -43,6 +43,9 @@ final class RunReader extends SteppingCursor {
       cell.timestamp = in.getLong();
     }
     cell.birth = (flags & RowFormat.HAS_BIRTH) == 0 ? moment : in.getLong();
+    if ((flags & RowFormat.HAS_SINCE) != 0) {
+      cell.since = in.getLong();
+    }
     RowFormat.readBody(in, flags, cell);
     return true;
   }

@@ -8,6 +8,8 @@ final class RunWriter {
   private final ByteSink out;
   private final long moment;
   private long previousTimestamp;
+  private long previousSince;
+  private boolean restores;
   private int flags;
   private int cellCount;
 
@@ -20,7 +22,7 @@ final class RunWriter {
 
   /** The first run of a spilled row, which holds no cells but family markers. */
   static RunWriter spilled(long moment, Spill spill, int flags) {
-    RunWriter writer = new RunWriter(moment, Spill.BYTES);
+    RunWriter writer = new RunWriter(moment, Spill.bytes(RowFormat.VERSION_WITH_BOUNDS));
     spill.write(writer.out);
     writer.flags = flags | RowFormat.SPILLED;
     return writer;
@@ -37,10 +39,13 @@ final class RunWriter {
 
   void add(CellView cell, long timestamp, long birth) {
     boolean hasTimestamp = timestamp != previousTimestamp;
+    // No client can make a cell that later deletes fail to hide.
+    long since = cell.type == CellType.PUT ? Math.min(cell.since, birth) : previousSince;
     out.putByte(
         RowFormat.cellFlags(cell)
             | (hasTimestamp ? RowFormat.HAS_TIMESTAMP : 0)
-            | (birth != moment ? RowFormat.HAS_BIRTH : 0));
+            | (birth != moment ? RowFormat.HAS_BIRTH : 0)
+            | (since != previousSince ? RowFormat.HAS_SINCE : 0));
     out.putSized(cell.qualifierArray, cell.qualifierOffset, cell.qualifierLength);
     if (hasTimestamp) {
       out.putLong(timestamp);
@@ -48,6 +53,11 @@ final class RunWriter {
     }
     if (birth != moment) {
       out.putLong(birth);
+    }
+    if (since != previousSince) {
+      out.putLong(since);
+      previousSince = since;
+      restores = true;
     }
     RowFormat.writeBody(out, cell);
     flags |= RowFormat.runFlags(cell);
@@ -60,8 +70,8 @@ final class RunWriter {
 
   byte[] finish() {
     byte[] run = out.length() == out.array().length ? out.array() : out.toArray();
-    if ((flags & RowFormat.BUNDLES) != 0) {
-      run[0] = RowFormat.VERSION_WITH_BUNDLES;
+    if (restores || (flags & RowFormat.SPILLED) != 0) {
+      run[0] = RowFormat.VERSION_WITH_BOUNDS;
     }
     run[1] = (byte) flags;
     ByteSource.INT.set(

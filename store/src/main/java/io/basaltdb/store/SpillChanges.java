@@ -126,7 +126,8 @@ final class SpillChanges implements StoreWriter.Changes {
   }
 
   @Override
-  public void addTo(WriteBatch batch) throws RocksDBException {
+  public void addTo(WriteBatch batch) throws RocksDBException, IOException {
+    view.gapKeeper().beginWrite(this::cut);
     for (int i = 0; i < keys.size(); i++) {
       byte[] value = values.get(i);
       if (value == null) {
@@ -135,6 +136,14 @@ final class SpillChanges implements StoreWriter.Changes {
         batch.put(family.handle(), keys.get(i), value);
       }
     }
+  }
+
+  private Gaps cut(Family gapsOf, Gaps gaps) {
+    Gaps rest = gaps;
+    for (int i = 0; i < keys.size() && gapsOf.index() == family.index(); i++) {
+      rest = values.get(i) == null ? rest : rest.without(keys.get(i));
+    }
+    return rest;
   }
 
   private void change(byte[] key, byte @Nullable [] value) {

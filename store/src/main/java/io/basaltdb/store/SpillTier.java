@@ -19,10 +19,18 @@ enum SpillTier {
   }
 
   KeyCursor keys(ReadView view, Family family, byte[] row) {
-    byte[] prefix = prefix(row);
-    byte[] limit = prefix.clone();
+    return view.keys(family.handle(), prefix(row), limit(row));
+  }
+
+  /** For reading, through a pinned view. */
+  KeyCursor leaps(ReadView view, Family family, byte[] row) {
+    return view.leaps(family, prefix(row), limit(row), view.gaps(family));
+  }
+
+  byte[] limit(byte[] row) {
+    byte[] limit = prefix(row);
     limit[limit.length - 1]++;
-    return view.keys(family.handle(), prefix, limit);
+    return limit;
   }
 
   byte[] key(byte[] row, StoredCell cell) {
@@ -36,6 +44,13 @@ enum SpillTier {
   /** The least key of the cells that {@link StoredCursor#seek} does not drop. */
   byte[] target(byte[] row, byte[] array, int offset, int length, long maxTimestamp) {
     return version(row, array, offset, length, maxTimestamp).toArray();
+  }
+
+  /** What every key of the cell's column begins with. */
+  byte[] columnPrefix(byte[] row, StoredCell cell) {
+    return KeySpace.putName(
+            begin(row), cell.qualifierArray, cell.qualifierOffset, cell.qualifierLength)
+        .toArray();
   }
 
   private ByteSink version(byte[] row, byte[] array, int offset, int length, long timestamp) {

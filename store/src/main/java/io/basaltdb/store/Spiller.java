@@ -38,20 +38,23 @@ final class Spiller {
   synchronized boolean spill(
       ReadView view, Family family, byte[] row, Head head, long moment, @Nullable Census census)
       throws IOException {
+    Spill before = head.spill;
+    CellBounds bounds = before == null ? CellBounds.EMPTY : before.bounds();
     List<StoredCell> moved = new ArrayList<>();
     StoredCursor cells = head.cells(null);
     for (StoredCell cell = cells.next(); cell != null; cell = cells.next()) {
       moved.add(cell.twin());
+      bounds = bounds.with(cell);
     }
     // If the view is behind on the bundles, it is so on the head, which will not be replaced.
     SpillChanges puts = new SpillChanges(view, family, row);
     puts.add(moved, head.uses(SpillTier.BUNDLES));
     int added = moved.size();
-    Spill before = head.spill;
     Spill spill =
         before == null
-            ? new Spill(added, added, head.firstMoment)
-            : new Spill(before.cells() + added, before.cellsAtPurge(), before.judgedMoment());
+            ? new Spill(added, added, head.firstMoment, bounds)
+            : new Spill(
+                before.cells() + added, before.cellsAtPurge(), before.judgedMoment(), bounds);
     Set<SpillTier> tiers = EnumSet.allOf(SpillTier.class);
     tiers.removeIf(tier -> !head.uses(tier) && !puts.adds(tier));
     byte[] stub =
@@ -71,6 +74,33 @@ final class Spiller {
     return true;
   }
 
+  /**
+   * Replaces a head whose spilled cells are all dead, and deletes those and their large values as
+   * ranges. Returns false if another fold has replaced it.
+   */
+  synchronized boolean drop(
+      ReadView view,
+      Family family,
+      byte[] row,
+      Head head,
+      byte[] folded,
+      StoreWriter.Changes alongside)
+      throws IOException {
+    StoreWriter.Changes changes =
+        batch -> {
+          alongside.addTo(batch);
+          batch.deleteRange(
+              family.handle(), SpillTier.LOOSE.prefix(row), SpillTier.BUNDLES.limit(row));
+          if (head.has(RowFormat.LARGE_VALUES)) {
+            batch.deleteRange(
+                family.handle(),
+                KeySpace.LARGE_VALUES.rowPrefix(row).toArray(),
+                KeySpace.LARGE_VALUES.rowPrefix(row).putLong(head.spillMoment() + 1).toArray());
+          }
+        };
+    return writer.replaceHead(view, family, row, head, folded, changes, true);
+  }
+
   /** Deletes the dead among a row's spilled cells, and returns the head that describes the rest. */
   private byte[] purge(
       ReadView view, List<Era> eras, Family family, byte[] row, Head head, @Nullable Census census)
@@ -79,7 +109,8 @@ final class Spiller {
     long expiredBy = Doubt.expiredBy(view, eras, family, row, head, moment, census);
     if (expiredBy == Moments.NONE) {
       Spill spill = requireNonNull(head.spill);
-      Spill postponed = new Spill(spill.cells(), spill.cells(), spill.judgedMoment());
+      Spill postponed =
+          new Spill(spill.cells(), spill.cells(), spill.judgedMoment(), spill.bounds());
       return stub(moment, postponed, head.flags(), head.familyMarkers());
     }
     Survivors survivors =
@@ -91,6 +122,7 @@ final class Spiller {
     Set<SpillTier> tiers = EnumSet.noneOf(SpillTier.class);
     long alive = 0;
     int flags = 0;
+    CellBounds bounds = CellBounds.EMPTY;
     for (StoredCell cell = cells.next(); cell != null; cell = cells.next()) {
       if (doomed.isRipeAt(cell)) {
         remove(family, row, doomed);
@@ -100,6 +132,7 @@ final class Spiller {
         alive++;
         tiers.add(all.tierOf(cell));
         flags |= RowFormat.runFlags(cell);
+        bounds = bounds.with(cell);
         if (census != null) {
           census.addCell(cell, family.rules(), false);
         }
@@ -109,7 +142,8 @@ final class Spiller {
     List<StoredCell> markers = survivors.familyMarkers();
     byte[] result;
     if (alive > 0) {
-      result = stub(moment, new Spill(alive, alive, moment), flags | tierFlags(tiers), markers);
+      result =
+          stub(moment, new Spill(alive, alive, moment, bounds), flags | tierFlags(tiers), markers);
     } else {
       RunWriter run = new RunWriter(moment, 0);
       markers.forEach(run::add);

@@ -12,4 +12,14 @@ import java.util.concurrent.TimeUnit;
 public record StoreLimits(int spillBytes, int largeValueBytes, long markerGraceMillis) {
   public static final StoreLimits DEFAULT =
       new StoreLimits(32 << 10, 8 << 10, TimeUnit.HOURS.toMillis(1));
+
+  /** How many dead rows or cells in a row make a gap that is worth remembering. */
+  int gapSteps() {
+    return Math.max(1, spillBytes / 512);
+  }
+
+  /** The same for RocksDB's deleted keys, which cost far less each. */
+  int gapDeletedKeys() {
+    return Math.max(1, spillBytes / 64);
+  }
 }

@@ -4,6 +4,7 @@ import io.basaltdb.proto.Footprint;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicLong;
 import org.rocksdb.BloomFilter;
 import org.rocksdb.Cache;
 import org.rocksdb.Env;
@@ -27,6 +28,7 @@ public final class StoreResources implements AutoCloseable {
   private final long mostReservedBytes;
   private final StoreBudget budget;
   private final BloomFilter bloomFilter;
+  private final AtomicLong gapBytes = new AtomicLong();
 
   public StoreResources(StoreLimits limits, long blockCacheBytes) {
     this(limits, blockCacheBytes, StoreClock.SYSTEM);
@@ -91,6 +93,11 @@ public final class StoreResources implements AutoCloseable {
 
   StoreClock clock() {
     return clock;
+  }
+
+  /** The heap that the gaps of all stores take. */
+  AtomicLong gapBytes() {
+    return gapBytes;
   }
 
   Cache blockCache() {

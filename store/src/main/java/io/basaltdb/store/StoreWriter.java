@@ -41,6 +41,7 @@ final class StoreWriter {
   private final Database database;
   private final WriteOptions waiting;
   private final WriteOptions notWaiting;
+  private final GapKeeper gaps;
   private final ReentrantLock lock = new ReentrantLock();
   private WriteBatch batch = new WriteBatch();
   private volatile Timeline timeline;
@@ -54,11 +55,16 @@ final class StoreWriter {
     waiting = database.own(new WriteOptions()).setDisableWAL(true);
     notWaiting = database.own(new WriteOptions()).setDisableWAL(true).setNoSlowdown(true);
     database.onFree(() -> batch.close());
+    gaps = new GapKeeper(database);
     timeline = database.call(() -> Timeline.load(database));
   }
 
   Timeline timeline() {
     return timeline;
+  }
+
+  GapKeeper gaps() {
+    return gaps;
   }
 
   /** Rises after each write. */
@@ -118,7 +124,10 @@ final class StoreWriter {
         mayWait,
         bytes,
         rows -> edits.forEach(edit -> edit.appends().forEach(append -> rows.note(append.row))),
-        step);
+        (next, current) -> {
+          gaps.beginWrite(GapKeeper.Cut.of(edits));
+          return step.take(next, current);
+        });
   }
 
   /** Told about how many bytes are coming, the batch need not be copied to grow. */
@@ -238,6 +247,7 @@ final class StoreWriter {
       }
       throw database.failure(e);
     } finally {
+      gaps.endWrite();
       resetBatch(bytes);
       lock.unlock();
       database.release();

@@ -21,6 +21,7 @@ final class StoredCell extends CellView {
     twin.type = type;
     twin.ttlMillis = ttlMillis;
     twin.birth = birth;
+    twin.since = since;
     twin.largeMoment = largeMoment;
     twin.largeIndex = largeIndex;
     return twin;

@@ -1,6 +1,8 @@
 package io.basaltdb.store;
 
+import io.basaltdb.proto.CellType;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -29,8 +31,20 @@ record Survivors(StoredCursor cells, List<StoredCell> familyMarkers) {
       long now,
       long expiredBy,
       boolean allMarkers) {
-    StoredCursor cells = head.cells(spilled);
-    List<StoredCell> familyMarkers = head.familyMarkers();
+    return judge(head, head.cells(spilled), head.familyMarkers(), eras, now, expiredBy, allMarkers);
+  }
+
+  /** The same for these cells and family markers of the head's row. */
+  static Survivors judge(
+      Head head,
+      StoredCursor written,
+      List<StoredCell> writtenMarkers,
+      List<Era> eras,
+      long now,
+      long expiredBy,
+      boolean allMarkers) {
+    StoredCursor cells = written;
+    List<StoredCell> familyMarkers = writtenMarkers;
     if (!areAll(head, eras)) {
       boolean needsMarkers = allMarkers && head.has(RowFormat.COLUMN_MARKERS);
       for (int i = 0; i < eras.size(); i++) {
@@ -39,6 +53,7 @@ record Survivors(StoredCursor cells, List<StoredCell> familyMarkers) {
               new RetentionCursor(
                   cells,
                   familyMarkers,
+                  head,
                   eras.get(i),
                   Math.max(now, head.lastMoment),
                   expiredBy,
@@ -59,6 +74,46 @@ record Survivors(StoredCursor cells, List<StoredCell> familyMarkers) {
       run.add(cell);
     }
     return run;
+  }
+
+  /**
+   * Judges one Put that stands for all of a spilled row's up to the newest spilled timestamp. If it
+   * is dead they all are, whatever else their columns hold, and newer cells never depend on them.
+   * So a deleted or expired row is read, and dropped, without a look at its spilled cells.
+   *
+   * @param allMarkers whether column markers are wanted too, which it cannot stand for
+   * @return null if the row plainly has to be read
+   */
+  static @Nullable Survivors ofHardiestSpilled(
+      Head head, List<Era> eras, long now, boolean allMarkers) throws IOException {
+    Spill spill = head.spill;
+    if (spill == null
+        || spill.bounds().newestTimestamp() == Long.MAX_VALUE
+        || (allMarkers && head.has(RowFormat.COLUMN_MARKERS))) {
+      return null;
+    }
+    List<StoredCell> markers = new ArrayList<>(head.familyMarkers());
+    markers.removeIf(marker -> !RetentionCursor.coversRange(marker));
+    CellBounds bounds = spill.bounds();
+    long birth = head.spillMoment();
+    // Before the head's cells are read, since most rows end here.
+    if (alone(bounds.hardiest(birth), head, markers, eras, now).cells().next() != null
+        && (markers.isEmpty() || !Era.current(eras).rules().keepsDeleted())) {
+      return null;
+    }
+    StoredCursor cells = head.cells(null);
+    for (StoredCell cell = cells.next(); cell != null; cell = cells.next()) {
+      if (cell.type == CellType.PUT && cell.timestamp <= bounds.newestTimestamp()) {
+        bounds = bounds.with(cell);
+        birth = Math.max(birth, cell.birth);
+      }
+    }
+    return alone(bounds.hardiest(birth), head, markers, eras, now);
+  }
+
+  private static Survivors alone(
+      StoredCell put, Head head, List<StoredCell> markers, List<Era> eras, long now) {
+    return judge(head, StoredCursor.of(List.of(put)), markers, eras, now, Moments.FOREVER, false);
   }
 
   /** Whether the head plainly holds nothing dead and nothing that will expire. */

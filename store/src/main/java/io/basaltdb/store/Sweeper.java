@@ -27,9 +27,11 @@ final class Sweeper {
   private final FoldQueue folds;
   private final Nonces nonces;
   private final long openedMillis;
+  private final DeletedBytes deleted;
   private volatile SweepLedger ledger;
   private volatile long restUntilMillis;
   private volatile long sweptNewRowBytes;
+  private volatile long sweptDeletedBytes;
   private volatile boolean running;
 
   Sweeper(Database database, StoreWriter writer, FoldQueue folds, Nonces nonces)
@@ -38,6 +40,7 @@ final class Sweeper {
     this.writer = writer;
     this.folds = folds;
     this.nonces = nonces;
+    deleted = new DeletedBytes(database);
     ledger = database.call(() -> SweepLedger.load(database));
     openedMillis = nowMillis();
     restUntilMillis = openedMillis + QUIET_MILLIS;
@@ -51,7 +54,9 @@ final class Sweeper {
     return running;
   }
 
-  long averageRowBytes() {
+  /** Takes a run with markers, and returns how many bytes it has deleted if its row is average. */
+  long noteDelete(Family family, byte[] row, byte[] run) throws IOException {
+    deleted.note(family, row, run);
     SweepLedger last = ledger;
     return last.liveBytes() / Math.max(1, last.rows());
   }
@@ -69,7 +74,12 @@ final class Sweeper {
     boolean idle = rested && now - Moments.millis(timeline.moment()) >= QUIET_MILLIS;
     long doubted = doubtedMillis();
     boolean canEndEras = timeline.hasPastEras() && doubted == 0;
-    return last.outgrown(timeline.writtenBytes(), folds.newRowBytes() - sweptNewRowBytes, idle)
+    // A delete may take little of the row that it is measured by, so it cannot cut a rest short.
+    long deletedBytes = deleted.total() - sweptDeletedBytes;
+    return last.outgrown(
+            timeline.writtenBytes() + (rested ? deletedBytes : 0),
+            folds.newRowBytes() - sweptNewRowBytes,
+            idle)
         || (rested && (last.sharesFiles() || canEndEras || now - doubted >= last.expiryMillis()));
   }
 
@@ -108,6 +118,7 @@ final class Sweeper {
   private void foldAll(boolean endEras) throws IOException {
     Timeline start = writer.timeline();
     long newRowBytes = folds.newRowBytes();
+    long deletedBytes = deleted.total();
     Census census = new Census(Doubt.sureOf(start.moment(), database.resources().clock()), endEras);
     for (Family family : database.families()) {
       byte[] from = KeySpace.HEADS.start(database.info().startKey().toByteArray());
@@ -120,6 +131,7 @@ final class Sweeper {
     }
     save(ledger.after(census, start.writtenBytes()));
     sweptNewRowBytes = newRowBytes;
+    sweptDeletedBytes = deletedBytes;
   }
 
   synchronized void noteSharedFiles() throws IOException {

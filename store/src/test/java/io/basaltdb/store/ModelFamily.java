@@ -14,13 +14,33 @@ import java.util.TreeSet;
  */
 final class ModelFamily {
   record Cell(
-      String qualifier, long timestamp, CellType type, String value, long ttlMillis, long birth) {
+      String qualifier,
+      long timestamp,
+      CellType type,
+      String value,
+      long ttlMillis,
+      long birth,
+      long since) {
+    Cell(
+        String qualifier, long timestamp, CellType type, String value, long ttlMillis, long birth) {
+      this(qualifier, timestamp, type, value, ttlMillis, birth, 0);
+    }
+
+    Cell restored(long moment) {
+      return new Cell(qualifier, timestamp, type, value, ttlMillis, birth, Math.min(moment, birth));
+    }
+
+    boolean hides(Cell put) {
+      return covers(put) && birth >= put.since;
+    }
+
     boolean isPut() {
       return type == CellType.PUT;
     }
 
-    Cell at(long newTimestamp, long newBirth) {
-      return new Cell(qualifier, newTimestamp, type, value, ttlMillis, newBirth);
+    Cell at(long newTimestamp, long newBirth, boolean restored) {
+      return new Cell(
+          qualifier, newTimestamp, type, value, ttlMillis, newBirth, restored ? newBirth + 1 : 0);
     }
 
     boolean covers(Cell cell) {
@@ -69,13 +89,15 @@ final class ModelFamily {
     cells.forEach(cell -> all.add(cell.timestamp));
     List<Long> wrong = List.copyOf(all.subSet(wrongMillis, Moments.millis(lastWrite) + 1));
     long first = Math.max(now - wrong.size(), all.floor(now)) + 1;
+    List<Cell> old = List.copyOf(cells);
     cells.replaceAll(
         cell ->
             cell.at(
                 wrong.contains(cell.timestamp)
                     ? first + wrong.indexOf(cell.timestamp)
                     : cell.timestamp,
-                stop));
+                stop,
+                cell.since > 0 && old.stream().noneMatch(marker -> marker.hides(cell))));
     lastExpiry = Long.MAX_VALUE;
     settle(stop);
   }
@@ -110,7 +132,11 @@ final class ModelFamily {
                 cell -> cell.timestamp >= minTimestamp && cell.timestamp < maxTimestampExclusive)
             .toList();
     return cells.stream()
-        .filter(cell -> raw || (cell.isPut() && markers.stream().noneMatch(m -> m.covers(cell))))
+        .filter(cell -> raw || (cell.isPut() && markers.stream().noneMatch(m -> m.hides(cell))))
+        .filter(
+            cell ->
+                rules.keepsDeleted()
+                    || cells.stream().noneMatch(put -> put.isPut() && cell.covers(put)))
         .sorted(ORDER)
         .toList();
   }
@@ -134,7 +160,7 @@ final class ModelFamily {
       boolean kills =
           !rules.keepsDeleted() || (expired && rules.keepDeleted() == KeepDeletedCells.TTL);
       if (kills) {
-        cells.removeIf(cell -> cell.isPut() && marker.covers(cell));
+        cells.removeIf(cell -> cell.isPut() && marker.hides(cell));
       }
       boolean ends = rules.keepsDeleted() ? kills : graceEnd(marker) <= now || isOutdone(marker);
       if (ends || (expired && rules.minVersions() == 0)) {

@@ -283,9 +283,9 @@ class RegionStoreTest {
   void aNewerFormatIsRefusedByNumber() throws IOException {
     open(PLAIN);
     byte[] newer = new byte[RowFormat.RUN_HEADER_BYTES];
-    newer[0] = 3;
-    assertThatThrownBy(() -> test.store.replay(1, 1, newer)).hasMessageContaining("format 3");
-    assertThatThrownBy(() -> new Head(newer)).hasMessageContaining("format 3");
+    newer[0] = 4;
+    assertThatThrownBy(() -> test.store.replay(1, 1, newer)).hasMessageContaining("format 4");
+    assertThatThrownBy(() -> new Head(newer)).hasMessageContaining("format 4");
   }
 
   private StoreSchema open(FamilySchema family) throws IOException {

@@ -30,7 +30,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Random histories against {@link ModelFamily}, with flushes, folds, spills, sweeps, crashes,
- * splits, merges and leaps of the clock at random points. {@code -Dseeds=N} runs more of them.
+ * splits, merges and leaps of the clock at random points. {@code -Dseeds=N} runs more of them. The
+ * limits are so low that one dead row or cell makes a gap.
  */
 class StoreModelTest {
   private static final List<String> ROWS = List.of("a", "a\0", "a\0\1", "b", "\u00ff");
@@ -56,6 +57,8 @@ class StoreModelTest {
   private long nowMillis = 1_700_000_000_000L;
   private int markerPercent;
   private int cellTtlPercent;
+  private int restorePercent;
+  private long restoreMoment;
   private int values;
   private long leapFromMillis;
   private long leapToMillis;
@@ -88,8 +91,9 @@ class StoreModelTest {
   void nothingButWritesAndTimeChangesAnAnswer(int seed) throws IOException {
     random = new Random(seed * 0x9e3779b97f4a7c15L);
     limits = new StoreLimits(pick(List.of(60, 200, 5000)), 30, pick(List.of(1000, 5000)));
-    markerPercent = pick(List.of(0, 5, 25));
+    markerPercent = pick(List.of(0, 5, 25, 50));
     cellTtlPercent = pick(List.of(0, 15));
+    restorePercent = pick(List.of(0, 0, 30));
     schema = randomSchema();
     for (String row : ROWS) {
       model.put(row, List.of(new ModelFamily(rules(0)), new ModelFamily(rules(1))));
@@ -109,6 +113,8 @@ class StoreModelTest {
     int choice = random.nextInt(1000);
     if (choice < 8) {
       changeClock();
+    } else if (choice < 20) {
+      restoreMoment = test.store.moment() + 1;
     } else if (choice < 500) {
       write();
     } else if (choice < 580) {
@@ -196,6 +202,11 @@ class StoreModelTest {
               cell.type(),
               bytes(cell.value()));
       view.ttlMillis = cell.ttlMillis();
+      if (cell.isPut() && random.nextInt(100) < restorePercent) {
+        // A client may name any moment.
+        view.since = random.nextInt(10) == 0 ? Long.MAX_VALUE : restoreMoment;
+        cell = cell.restored(view.since);
+      }
       cells.add(view);
       modelled.get(family).add(cell);
     }
@@ -303,8 +314,25 @@ class StoreModelTest {
                 || (!stop.isEmpty() && sign * stop.compareTo(row) < (range.stopInclusive() ? 0 : 1))
                 || IntStream.range(0, scope.families().size())
                     .allMatch(i -> expected(row, scope, i, 0).isEmpty()));
+    Map<String, List<List<Cell>>> atStart = new TreeMap<>();
+    for (String row : rows) {
+      atStart.put(
+          row,
+          IntStream.range(0, scope.families().size())
+              .mapToObj(i -> expected(row, scope, i, 0))
+              .toList());
+    }
     try (RowCursor cursor = test.store.rows(range, scope, ReadMode.BLOCKING)) {
       while (true) {
+        // What later reads learn of gaps must not reach this one, nor what it learns hide later
+        // writes.
+        if (random.nextInt(8) == 0) {
+          write();
+          checkGet();
+        }
+        if (random.nextInt(16) == 0) {
+          checkScan();
+        }
         if (random.nextInt(5) == 0) {
           String target = pick(ROWS);
           cursor.skipTo(bytes(target));
@@ -316,7 +344,7 @@ class StoreModelTest {
         String row = text(cursor.row());
         boolean due = !rows.isEmpty() && rows.get(0).equals(row);
         for (int i = 0; i < scope.families().size(); i++) {
-          checkCells(row, cursor.cells(i), due ? expected(row, scope, i, 0) : List.of());
+          checkCells(row, cursor.cells(i), due ? atStart.get(row).get(i) : List.of());
         }
         rows.remove(row);
       }
