@@ -72,6 +72,21 @@ abstract class BulkJob {
         counts.put(count, counters.findCounter(count).getValue());
       }
       summarize(counts);
+      reportHidden(counts);
+    }
+  }
+
+  private static void reportHidden(Map<Count, Long> counts) throws IOException {
+    if (counts.getOrDefault(Count.UNCHECKED_CELLS, 0L) > 0) {
+      System.err.println(
+          "Without the right to read the table, the job could not check that no delete hides what it wrote");
+    }
+    long hidden = counts.getOrDefault(Count.HIDDEN_ROWS, 0L);
+    if (hidden > 0) {
+      throw new IOException(
+          ("All rows were written, but deletes hide cells in %d of them. Unless they were deleted while the job ran, "
+                  + "turn the table's KEEP_DELETED_CELLS off if it is on, flush and major_compact it, and run the job again.")
+              .formatted(hidden));
     }
   }
 

@@ -119,7 +119,7 @@ final class CopyTable extends BulkJob {
       conf.set(TableOutputFormatBase.QUORUM_ADDRESS, targetCluster);
     }
     TableMapReduceUtil.initTableMapperJob(table, scan, RewriteRows.class, null, null, job);
-    TableMapReduceUtil.initTableReducerJob(target.getNameAsString(), null, job);
+    RestoringOutput.use(job, target.getNameAsString());
   }
 
   private void prepareTarget(Admin from, Admin to, TableName target, Map<byte[], byte[]> renames)

@@ -1,6 +1,5 @@
 package io.basaltdb.mapreduce.jobs;
 
-import io.basaltdb.mapreduce.TableMapReduceUtil;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.Job;
@@ -33,6 +32,6 @@ final class Import extends BulkJob {
     job.setInputFormatClass(ExportFiles.Input.class);
     FileInputFormat.setInputPaths(job, directory);
     job.setMapperClass(RewriteRows.class);
-    TableMapReduceUtil.initTableReducerJob(table, null, job);
+    RestoringOutput.use(job, table);
   }
 }

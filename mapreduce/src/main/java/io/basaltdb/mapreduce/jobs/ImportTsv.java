@@ -88,7 +88,7 @@ final class ImportTsv extends BulkJob {
       System.err.println("Created table " + table);
     }
     requireFamilies(admin.getTableDescriptor(table), parser.families());
-    TableMapReduceUtil.initTableReducerJob(table, null, job);
+    RestoringOutput.use(job, table);
   }
 
   static final class ParseLines extends Mapper<NullWritable, Line, NullWritable, Put> {

@@ -1,13 +1,20 @@
 package io.basaltdb.regionserver.calls;
 
+import io.basaltdb.proto.CallException;
+import io.basaltdb.proto.CellType;
+import io.basaltdb.proto.CellView;
+import io.basaltdb.proto.Restores;
 import io.basaltdb.proto.wire.ClientWire.Get;
 import io.basaltdb.proto.wire.ClientWire.GetRequest;
 import io.basaltdb.proto.wire.ClientWire.GetResponse;
 import io.basaltdb.proto.wire.ClientWire.Result;
+import io.basaltdb.regionserver.region.Region;
 import io.basaltdb.server.rpc.RpcCall;
 import io.basaltdb.store.ReadMode;
+import io.basaltdb.store.RegionStore;
 import io.basaltdb.store.RowSource;
 import io.basaltdb.store.WouldBlockException;
+import io.basaltdb.store.query.Attributes;
 import io.basaltdb.store.query.Gets;
 import java.io.IOException;
 
@@ -39,11 +46,39 @@ final class GetCalls {
     return cells.endResult().build();
   }
 
+  static boolean asksMoment(Get get) throws CallException {
+    return get.getAttributeCount() > 0
+        && Attributes.flag(get.getAttributeList(), Restores.ASKS_MOMENT, false);
+  }
+
+  private Result moment(GetRequest request, RpcCall call, ReplyCells cells) throws IOException {
+    if (!call.mayBlock()) {
+      throw new WouldBlockException();
+    }
+    Region region = regions.writes(request.getRegion().getValue());
+    byte[] row = request.getGet().getRow().toByteArray();
+    RegionStore store = region.store();
+    store.requireContains(row);
+    region.awaitApplied();
+    cells.add(
+        CellView.of(
+            row,
+            store.schema().familyName(0),
+            store.info().endKey().toByteArray(),
+            store.moment() + 1,
+            CellType.PUT,
+            CellView.NO_BYTES));
+    return cells.endResult().build();
+  }
+
   void handle(GetRequest request, RpcCall call) throws IOException {
     RowSource source = regions.reads(request.getRegion().getValue());
     // Clients before 1.3 do not look for a cell block after a Get.
     try (ReplyCells cells = new ReplyCells(call, call.clientAtLeast(1, 3) ? call.codec() : null)) {
-      Result result = read(source, request.getGet(), call, cells);
+      Result result =
+          asksMoment(request.getGet())
+              ? moment(request, call, cells)
+              : read(source, request.getGet(), call, cells);
       call.reply(GetResponse.newBuilder().setResult(result).build(), cells.takeBlock());
     } catch (WouldBlockException e) {
       call.offload(() -> handle(request, call));

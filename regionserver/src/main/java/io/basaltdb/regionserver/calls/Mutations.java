@@ -11,6 +11,7 @@ import io.basaltdb.proto.CellView;
 import io.basaltdb.proto.Durability;
 import io.basaltdb.proto.ErrorKind;
 import io.basaltdb.proto.Printable;
+import io.basaltdb.proto.Restores;
 import io.basaltdb.proto.wire.ClientWire;
 import io.basaltdb.proto.wire.ClientWire.Get;
 import io.basaltdb.proto.wire.ClientWire.MutationProto;
@@ -128,6 +129,10 @@ final class Mutations {
       mutation
           .ttlMillis(Attributes.number(wire.getAttributeList(), TTL_ATTRIBUTE, CellView.NO_TTL))
           .returnResults(Attributes.flag(wire.getAttributeList(), RETURN_RESULTS_ATTRIBUTE, true));
+      long since = Attributes.number(wire.getAttributeList(), Restores.SINCE, 0);
+      if (since > 0 && kind == Mutation.Kind.PUT) {
+        cells.forEach(cell -> cell.since = since);
+      }
     }
     if (wire.hasTimeRange()) {
       TimeSpan span = TimeSpan.of(wire.getTimeRange());

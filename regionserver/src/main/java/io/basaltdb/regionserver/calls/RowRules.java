@@ -51,6 +51,14 @@ public final class RowRules {
   }
 
   private GetRequest get(GetRequest request, RpcCall call) throws CallException {
+    if (GetCalls.asksMoment(request.getGet())) {
+      // It reads no row, and is for those who will write some.
+      Scope table = tableOf(request.getRegion());
+      if (access.families(call.user(), table, WRITE).isEmpty()) {
+        access.require(call.user(), table, WRITE);
+      }
+      return request;
+    }
     return request.toBuilder()
         .setGet(narrowed(call, tableOf(request.getRegion()), request.getGet()))
         .build();
