@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.WriteBatch;
@@ -25,6 +26,9 @@ final class SpillChanges implements StoreWriter.Changes {
 
   /** A row that was emptied has a deleted key for each old bundle, until a compaction. */
   private static final int MOST_SKIPPED_KEYS = 256;
+
+  /** Half of it holds the largest group, and the cells that decide where that ends. */
+  private static final int WINDOW_CELLS = 2 * (BUNDLE_BYTES / Long.BYTES + 2);
 
   /** Where a spilled cell lies. */
   static final class Address {
@@ -47,7 +51,9 @@ final class SpillChanges implements StoreWriter.Changes {
   /** For each key; null deletes it. */
   private final List<byte @Nullable []> values = new ArrayList<>();
 
-  private boolean addsLoose;
+  /** Cells that get a key each. Those repeat the row, and so are made only as they are needed. */
+  private final List<byte[]> looseRuns = new ArrayList<>();
+
   private boolean addsBundles;
 
   /** The view must show the row's bundles as they are now. */
@@ -58,28 +64,45 @@ final class SpillChanges implements StoreWriter.Changes {
   }
 
   boolean adds(SpillTier tier) {
-    return tier == SpillTier.LOOSE ? addsLoose : addsBundles;
+    return tier == SpillTier.LOOSE ? !looseRuns.isEmpty() : addsBundles;
   }
 
-  /** Adds cells, given in order. */
-  void add(List<StoredCell> cells, boolean rowHasBundles) throws IOException {
+  /** Adds cells, and holds no more of them than their bytes. Returns how many there were. */
+  long add(StoredCursor cells, boolean rowHasBundles, Consumer<StoredCell> each)
+      throws IOException {
+    long count = 0;
     try (KeyCursor bundles = rowHasBundles ? SpillTier.BUNDLES.keys(view, family, row) : null) {
       if (bundles != null) {
         bundles.limitSkipping(MOST_SKIPPED_KEYS);
       }
-      for (int start = 0, end; start < cells.size(); start = end) {
-        end = endOfGroup(cells, start);
-        List<StoredCell> group = cells.subList(start, end);
-        // The last group may be short, so that a row which only grows needs but one tier.
-        boolean worthIt = group.size() >= LEAST_BUNDLE_CELLS || end == cells.size();
-        if (worthIt && (bundles == null || hasRoom(bundles, group))) {
-          addsBundles = true;
-          change(SpillTier.BUNDLES.key(row, group.get(group.size() - 1)), bundle(group));
-        } else {
-          addsLoose = true;
-          group.forEach(cell -> change(SpillTier.LOOSE.key(row, cell), LooseCursor.value(cell)));
+      List<StoredCell> window = new ArrayList<>();
+      for (StoredCell cell = cells.next(); cell != null || !window.isEmpty(); ) {
+        for (; cell != null && window.size() < WINDOW_CELLS; cell = cells.next()) {
+          each.accept(cell);
+          window.add(cell.twin());
+          count++;
         }
+        int start = 0;
+        do {
+          int end = endOfGroup(window, start);
+          addGroup(window.subList(start, end), cell == null && end == window.size(), bundles);
+          start = end;
+        } while (start < (cell == null ? window.size() : WINDOW_CELLS / 2));
+        window.subList(0, start).clear();
       }
+    }
+    return count;
+  }
+
+  private void addGroup(List<StoredCell> group, boolean last, @Nullable KeyCursor bundles)
+      throws IOException {
+    // The last group may be short, so that a row which only grows needs but one tier.
+    if ((group.size() >= LEAST_BUNDLE_CELLS || last)
+        && (bundles == null || hasRoom(bundles, group))) {
+      addsBundles = true;
+      change(SpillTier.BUNDLES.key(row, group.get(group.size() - 1)), bundle(group));
+    } else {
+      looseRuns.add(bundle(group));
     }
   }
 
@@ -128,6 +151,12 @@ final class SpillChanges implements StoreWriter.Changes {
   @Override
   public void addTo(WriteBatch batch) throws RocksDBException, IOException {
     view.gapKeeper().beginWrite(this::cut);
+    for (byte[] run : looseRuns) {
+      RunReader cells = new Head(run).reader(0);
+      for (StoredCell cell = cells.next(); cell != null; cell = cells.next()) {
+        batch.put(family.handle(), SpillTier.LOOSE.key(row, cell), LooseCursor.value(cell));
+      }
+    }
     for (int i = 0; i < keys.size(); i++) {
       byte[] value = values.get(i);
       if (value == null) {
@@ -138,9 +167,19 @@ final class SpillChanges implements StoreWriter.Changes {
     }
   }
 
-  private Gaps cut(Family gapsOf, Gaps gaps) {
+  private Gaps cut(Family gapsOf, Gaps gaps) throws IOException {
+    if (gapsOf.index() != family.index()
+        || !gaps.touches(SpillTier.LOOSE.prefix(row), SpillTier.BUNDLES.limit(row))) {
+      return gaps;
+    }
     Gaps rest = gaps;
-    for (int i = 0; i < keys.size() && gapsOf.index() == family.index(); i++) {
+    for (byte[] run : looseRuns) {
+      RunReader cells = new Head(run).reader(0);
+      for (StoredCell cell = cells.next(); cell != null; cell = cells.next()) {
+        rest = rest.without(SpillTier.LOOSE.key(row, cell));
+      }
+    }
+    for (int i = 0; i < keys.size(); i++) {
       rest = values.get(i) == null ? rest : rest.without(keys.get(i));
     }
     return rest;

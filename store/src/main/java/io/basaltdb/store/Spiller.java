@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.basaltdb.proto.CellView;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -39,17 +38,16 @@ final class Spiller {
       ReadView view, Family family, byte[] row, Head head, long moment, @Nullable Census census)
       throws IOException {
     Spill before = head.spill;
-    CellBounds bounds = before == null ? CellBounds.EMPTY : before.bounds();
-    List<StoredCell> moved = new ArrayList<>();
-    StoredCursor cells = head.cells(null);
-    for (StoredCell cell = cells.next(); cell != null; cell = cells.next()) {
-      moved.add(cell.twin());
-      bounds = bounds.with(cell);
-    }
+    CellBounds[] widened = {before == null ? CellBounds.EMPTY : before.bounds()};
     // If the view is behind on the bundles, it is so on the head, which will not be replaced.
     SpillChanges puts = new SpillChanges(view, family, row);
-    puts.add(moved, head.uses(SpillTier.BUNDLES));
-    int added = moved.size();
+    long added =
+        puts.add(
+            head.cells(null),
+            head.uses(SpillTier.BUNDLES),
+            cell -> widened[0] = widened[0].with(cell));
+    CellBounds bounds = widened[0];
+
     Spill spill =
         before == null
             ? new Spill(added, added, head.firstMoment, bounds)

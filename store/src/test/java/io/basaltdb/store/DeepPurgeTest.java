@@ -18,14 +18,16 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Purges one column whose dead versions' keys would fill the heap several times. */
+/** Spills and purges rows whose cells' keys would fill the heap several times. */
 class DeepPurgeTest {
   private static final String ROW = "r".repeat(1000);
   private static final int VERSIONS = 200_000;
+  private static final int HEAD_CELLS = 600_000;
   private static final int KEPT = 3;
 
   @Test
-  void aDeletedColumnOfManyVersionsIsPurgedInASmallHeap(@TempDir Path directory) throws Exception {
+  void aLargeHeadIsSpilledAndADeepColumnPurgedInASmallHeap(@TempDir Path directory)
+      throws Exception {
     Path output = directory.resolve("output");
     Process purge =
         new ProcessBuilder(
@@ -53,6 +55,12 @@ class DeepPurgeTest {
     AtomicLong now = new AtomicLong(1_700_000_000_000L);
     try (StoreResources resources = new StoreResources(StoreLimits.DEFAULT, 8 << 20, now::get);
         TestStore test = new TestStore(Path.of(arguments[0]), resources, schema)) {
+      // No fold runs yet, as while a log is replayed, so this row's head takes all of its cells.
+      for (long first = 0; first < HEAD_CELLS; first += 5000) {
+        test.write(
+            "wide",
+            LongStream.range(first, first + 5000).mapToObj(at -> cell(at, CellType.PUT)).toList());
+      }
       test.store.foldOn(Runnable::run);
       for (long first = 0; first < VERSIONS; first += 5000) {
         test.write(
