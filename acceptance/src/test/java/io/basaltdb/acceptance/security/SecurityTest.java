@@ -232,6 +232,31 @@ class SecurityTest {
   }
 
   @Test
+  void theRightToWriteAFamilyIsEnoughToRestoreItAcrossASplitAndAReopening() throws Exception {
+    Table owned = twoFamilies();
+    TableName name = owned.getName();
+    Table table = alice.getTable(name);
+    Get ask = new Get(ROW).setAttribute("basalt.moment", Bytes.toBytes(true));
+    denied(() -> table.get(ask));
+    grant(Permission.newBuilder(name).withFamily(FAMILY).withActions(WRITE));
+    owned.delete(new Delete(ROW));
+    Put old = new Put(ROW).addColumn(FAMILY, ROW, 5, ROW);
+    old.setAttribute("basalt.since", Bytes.toBytes(table.get(ask).rawCells()[0].getTimestamp()));
+
+    admin.splitRegionAsync(admin.getRegions(name).get(0).getRegionName(), ROW).get();
+    admin.disableTable(name);
+    admin.enableTable(name);
+    table.put(old);
+    assertThat(owned.get(new Get(ROW)).size()).isEqualTo(1);
+    denied(() -> table.get(new Get(ROW)));
+    assertThat(table.get(ask).value()).isEmpty();
+
+    owned.delete(new Delete(ROW));
+    table.put(old);
+    assertThat(owned.get(new Get(ROW)).isEmpty()).isTrue();
+  }
+
+  @Test
   void aRevokeHoldsAtOnceEvenForAnOpenScan() throws IOException {
     Table own = twoFamilies();
     own.put(
