@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 /** Hadoop's MiniDFSCluster with three DataNodes, in one process of its own on loopback. */
 public final class Hdfs implements AutoCloseable {
   private static final Pattern READY = Pattern.compile("Started MiniDFSCluster");
-  private static final Pattern DATA_NODE_READY = Pattern.compile("successfully registered with NN");
+  static final Pattern DATA_NODE_READY = Pattern.compile("successfully registered with NN");
   private static final int DATA_NODES = 3;
 
   private final int port = Ports.free();
@@ -66,6 +66,10 @@ public final class Hdfs implements AutoCloseable {
     server.close();
   }
 
+  static String classPath() {
+    return StockHBase.resource("hdfs.classpath").strip();
+  }
+
   private ProcessBuilder command(Server configured) {
     Path data = configured.dataDirectory();
     List<String> arguments = new ArrayList<>(List.of("-nnport", Integer.toString(port)));
@@ -97,8 +101,7 @@ public final class Hdfs implements AutoCloseable {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    String classPath =
-        server.directory() + File.pathSeparator + StockHBase.resource("hdfs.classpath").strip();
+    String classPath = server.directory() + File.pathSeparator + classPath();
     return Jvm.command(server.jvmOptions(), classPath, mainClass, arguments)
         .directory(server.directory().toFile());
   }

@@ -20,8 +20,9 @@ import org.jspecify.annotations.Nullable;
 public final class Relay implements AutoCloseable {
   private static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
 
-  private final int port = Ports.free();
+  private final InetSocketAddress address;
   private final int target;
+  private volatile long lastUsedNanos = System.nanoTime();
 
   // Guarded by this.
   private final Set<Socket> sockets = new HashSet<>();
@@ -30,13 +31,23 @@ public final class Relay implements AutoCloseable {
   private boolean repliesPass = true;
 
   public Relay(int target) {
+    this(new InetSocketAddress(LOOPBACK, Ports.free()), target);
+  }
+
+  Relay(InetSocketAddress address, int target) {
+    this.address = address;
     this.target = target;
     listen();
   }
 
   /** The port to connect to in place of the target. */
   public int port() {
-    return port;
+    return address.getPort();
+  }
+
+  /** When it last carried anything, by {@link System#nanoTime}. */
+  public long lastUsedNanos() {
+    return lastUsedNanos;
   }
 
   public synchronized void cut() {
@@ -66,7 +77,7 @@ public final class Relay implements AutoCloseable {
       ServerSocket accepting = new ServerSocket();
       listener = accepting;
       accepting.setReuseAddress(true);
-      accepting.bind(new InetSocketAddress(LOOPBACK, port));
+      accepting.bind(address);
       inBackground(() -> acceptAll(accepting));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -121,6 +132,7 @@ public final class Relay implements AutoCloseable {
           return;
         }
         to.getOutputStream().write(buffer, 0, count);
+        lastUsedNanos = System.nanoTime();
       }
     } catch (IOException | InterruptedException broken) {
       return;

@@ -75,6 +75,11 @@ public final class Server implements AutoCloseable {
     return this;
   }
 
+  public Server addJvmOption(String option) {
+    jvmOptions.add(option);
+    return this;
+  }
+
   List<String> jvmOptions() {
     return List.copyOf(jvmOptions);
   }
@@ -149,7 +154,11 @@ public final class Server implements AutoCloseable {
 
   /** Returns all that a client needs: the address of ZooKeeper. */
   public Map<String, String> clientSettings() {
-    return Map.of(QUORUM, LOOPBACK, ZOOKEEPER_PORT, Integer.toString(zooKeeperPort()));
+    return Map.of(
+        QUORUM,
+        settings.getOrDefault(QUORUM, LOOPBACK),
+        ZOOKEEPER_PORT,
+        Integer.toString(zooKeeperPort()));
   }
 
   public int zooKeeperPort() {
