@@ -13,13 +13,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Admin;
@@ -31,112 +34,157 @@ import org.apache.hadoop.hbase.util.Bytes;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * A cluster on HDFS under kills, freezes and partitions, while its regions change shape. The seed
- * ({@code -Dchaos.seed}) fixes the faults and their lengths, but not how threads interleave.
+ * A cluster on HDFS under {@link Faults}, while its regions change shape. {@code -Dchaos.kinds} is
+ * a pattern that picks kinds by name. {@code -Dchaos.seed} seeds every choice, but how threads
+ * interleave and which faults share a wave depend on the machine.
  */
 @ExtendWith(QuietClient.class)
+@EnabledOnOs(value = OS.LINUX, disabledReason = "It listens on several addresses of loopback")
 class ChaosTest {
   private static final long SEED = Long.getLong("chaos.seed", 1);
+  private static final String KINDS = System.getProperty("chaos.kinds", "");
   private static final TableName CELLS = TableName.valueOf("cells");
-  private static final long LIST_NODES = 500_000;
+  private static final long LIST_NODES = 125_000;
 
   /** A generator spends most of its time waiting for one region or another to come back. */
-  private static final int GENERATORS = 5;
+  private static final int GENERATORS = 3;
 
-  /** The least work, and the beat on which later faults begin. */
-  private record Plan(long nodes, int faults, int periodMillis, Duration limit) {}
+  /** The check of atomic rows takes a whole minute, so none begins for the last few faults. */
+  private static final int LAST_FAULTS = 10;
+
+  private record Plan(long nodes, Waves.Pace pace, Duration longFreeze, Duration limit) {}
 
   @TempDir(cleanup = CleanupMode.ON_SUCCESS)
   Path directory;
 
   private final Random seeds = new Random(SEED);
   private final List<Reshaping> reshapings = new ArrayList<>();
+  private final Map<TableName, String> families = new HashMap<>();
 
   @Test
   void everyKindOfFault() throws Exception {
-    run(new Plan(50_000, 0, 30_000, Duration.ofMinutes(8)));
+    var pace = new Waves.Pace(0, Duration.ofSeconds(90), false);
+    run(new Plan(50_000, pace, Duration.ofSeconds(10), Duration.ofMinutes(8)));
   }
 
   @Test
   @Tag("long")
   @Timeout(value = 4, unit = TimeUnit.HOURS)
-  void tenMillionNodes() throws Exception {
-    run(
-        new Plan(
-            Long.getLong("chaos.nodes", 10_000_000),
-            Integer.getInteger("chaos.faults", 200),
-            Integer.getInteger("chaos.period.millis", 15_000),
-            Duration.ofHours(3)));
+  void hundredsOfFaults() throws Exception {
+    var pace =
+        new Waves.Pace(
+            Integer.getInteger("chaos.faults", 300),
+            Duration.ofMinutes(Long.getLong("chaos.minutes", 30)),
+            true);
+    long nodes = Long.getLong("chaos.nodes", 3_000_000);
+    run(new Plan(nodes, pace, Duration.ofSeconds(30), Duration.ofHours(3)));
   }
 
   private void run(Plan plan) throws Exception {
-    System.out.printf("Chaos with -Dchaos.seed=%d; the servers' logs are in %s%n", SEED, directory);
+    Timeline timeline = new Timeline(directory.resolve("timeline.log"));
+    timeline.note("Chaos with -Dchaos.seed=%d; the servers' logs are in %s", SEED, directory);
     try (WiredCluster cluster = new WiredCluster(directory)) {
       StressTools tools = new StressTools(cluster.zooKeeper);
       cluster.start();
       try (Connection patient =
           ConnectionFactory.createConnection(Stock.tryingLong(cluster.zooKeeper, 5000))) {
         createTables(patient.getAdmin());
-        List<Faults> lanes =
-            List.of(
-                Faults.ofRegionServers(cluster, seeds.nextLong(), plan.periodMillis),
-                Faults.ofTheRest(cluster, seeds.nextLong(), plan.periodMillis));
-        stress(cluster, tools, lanes, plan);
+        stress(cluster, patient, tools, plan, timeline);
       }
-      long terms = WiredCluster.lastEpoch(cluster.activeMaster());
-      System.out.printf("The masters have had %d terms%n", terms);
-      assertThat(terms).isGreaterThan(1);
       assertServersSound(cluster);
       cluster.killBasalt();
       assertRootSound(cluster);
+      timeline.note("Every check has passed");
+    } catch (Exception | AssertionError e) {
+      throw new AssertionError(
+          "With -Dchaos.seed=%d: %s%nThe servers' logs and timeline.log are in %s, and the clients' in %s"
+              .formatted(SEED, e, directory, Path.of("target").toAbsolutePath()),
+          e);
     }
   }
 
-  /** The faults go on until the last node is written, and the other clients until they end. */
-  private void stress(WiredCluster cluster, StressTools tools, List<Faults> lanes, Plan plan)
+  private void stress(
+      WiredCluster cluster, Connection patient, StressTools tools, Plan plan, Timeline timeline)
       throws Exception {
+    Pattern chosen = Pattern.compile(KINDS, Pattern.CASE_INSENSITIVE);
+    List<Fault> kinds =
+        new Faults(cluster, plan.longFreeze)
+            .kinds().stream().filter(kind -> chosen.matcher(kind.name()).find()).toList();
+    List<String> names = kinds.stream().map(Fault::name).toList();
+    assertThat(names).as("the kinds that match -Dchaos.kinds").isNotEmpty();
     try (Workers workers = new Workers();
         Histories histories =
-            new Histories(cluster.zooKeeper, CELLS, new SplittableRandom(SEED), workers)) {
-      lanes.forEach(workers::repeat);
+            new Histories(cluster.zooKeeper, CELLS, new SplittableRandom(SEED), workers);
+        Probes probes = new Probes(cluster.zooKeeper, families, timeline);
+        Waves waves = new Waves(cluster, kinds, plan.pace, probes, timeline, seeds.nextLong())) {
+      ExpiringRows expiring = new ExpiringRows(patient, workers);
       reshapings.forEach(workers::repeat);
-      workers.repeat(tools::checkAtomicityForAMinute);
-      AtomicLong unclaimed = new AtomicLong(plan.nodes);
-      for (int i = 0; i < GENERATORS; i++) {
-        workers.repeat(
-            () -> {
-              long left = unclaimed.getAndAdd(-LIST_NODES);
-              if (left > 0) {
-                tools.generateList(Math.min(left, LIST_NODES), "keys" + left);
-                System.out.printf("%s nodes after %d faults%n", tools.nodes, count(lanes));
-              }
-              Thread.sleep(100);
-            });
+      runTools(tools, plan.nodes, waves, workers);
+      workers.repeat(probes);
+      probes.awaitAnswers();
+      workers.repeat(waves);
+      try {
+        workers.await(
+            "the faults have struck and the nodes are written",
+            plan.limit,
+            () ->
+                waves.isOver()
+                    && tools.nodes.get() >= plan.nodes
+                    && Stream.of(Reshaping.Change.values()).allMatch(change -> count(change) > 0));
+      } finally {
+        timeline.note("The longest waits, in seconds:%n%n%s", timeline.table(names));
       }
-      workers.await(
-          "the nodes are written and the faults have struck",
-          plan.limit,
-          () ->
-              tools.nodes.get() >= plan.nodes
-                  && count(lanes) >= plan.faults
-                  && lanes.stream().allMatch(Faults::everyKindStruck)
-                  && Stream.of(Reshaping.Change.values()).allMatch(change -> count(change) > 0));
       workers.finish();
 
-      System.out.printf("%d faults: %s%n", count(lanes), lanes);
+      long terms = WiredCluster.lastEpoch(cluster.activeMaster());
+      System.out.printf("The masters have had %d terms%n", terms);
       Stream.of(Reshaping.Change.values()).forEach(c -> System.out.println(c + ": " + count(c)));
       System.out.printf("Calls: %s; %d counted%n", histories.census(), histories.counted());
       System.out.printf("Atomic rows: %s written, %s read%n", tools.acidWrites, tools.acidReads);
+      System.out.printf("%s nodes; %d cells with a TTL%n", tools.nodes, expiring.count());
       assertThat(histories.counterErrors()).containsOnly(0L);
       assertThat(histories.unexplained()).as("histories that are not linearizable").isEmpty();
-      assertThat(histories.census()).hasSize(Call.Kind.values().length + 1);
-      assertThat(List.of(tools.acidWrites.get(), tools.acidReads.get())).doesNotContain(0L);
+      assertThat(expiring.wrongCells()).as("cells with a TTL").isEmpty();
       tools.verifyLists();
+
+      assertThat(List.of(tools.acidWrites.get(), tools.acidReads.get())).doesNotContain(0L);
+      assertThat(expiring.count()).isPositive();
+      // A few chosen kinds may leave the master in place, and no write unanswered.
+      if (KINDS.isEmpty()) {
+        assertThat(terms).isGreaterThan(1);
+        assertThat(histories.census()).hasSize(Call.Kind.values().length + 1);
+      }
+    }
+  }
+
+  /** The lists are spread over the run, so that the last faults meet as much load as the first. */
+  private static void runTools(StressTools tools, long nodes, Waves waves, Workers workers) {
+    workers.repeat(
+        () -> {
+          if (waves.left() > LAST_FAULTS || tools.acidWrites.get() == 0) {
+            tools.checkAtomicityForAMinute();
+          }
+          Thread.sleep(100);
+        });
+    AtomicLong claimed = new AtomicLong();
+    for (int i = 0; i < GENERATORS; i++) {
+      workers.repeat(
+          () -> {
+            long first = claimed.get();
+            if (first < nodes
+                && first <= waves.progress() * nodes
+                && claimed.compareAndSet(first, first + LIST_NODES)) {
+              tools.generateList(Math.min(nodes - first, LIST_NODES), "keys" + first);
+            }
+            Thread.sleep(100);
+          });
     }
   }
 
@@ -163,6 +211,13 @@ class ChaosTest {
                 Histories.LETTERS.charAt(random.nextInt(Histories.LETTERS.length()))
                     + "-"
                     + random.nextInt(100)));
+    admin.createTable(
+        TableDescriptorBuilder.newBuilder(ExpiringRows.TABLE)
+            .setColumnFamily(
+                Stock.family().setTimeToLive((int) ExpiringRows.TTL.toSeconds()).build())
+            .build(),
+        ExpiringRows.LETTERS.chars().skip(1).mapToObj(c -> new byte[] {(byte) c}).toArray(byte[][]::new));
+    families.put(ExpiringRows.TABLE, Bytes.toString(Stock.FAMILY));
   }
 
   private void create(
@@ -173,11 +228,8 @@ class ChaosTest {
     var rows = new TreeSet<>(Bytes.BYTES_COMPARATOR);
     Stream.generate(() -> splitRows.apply(seeds)).limit(cuts).forEach(rows::add);
     admin.createTable(table.build(), rows.toArray(byte[][]::new));
+    this.families.put(name, families[0]);
     reshapings.add(new Reshaping(admin, name, splitRows, seeds.nextLong()));
-  }
-
-  private static int count(List<Faults> lanes) {
-    return lanes.stream().mapToInt(Faults::count).sum();
   }
 
   private int count(Reshaping.Change change) {
@@ -201,7 +253,8 @@ class ChaosTest {
   }
 
   private void assertRootSound(WiredCluster cluster) {
-    var check = Basalt.command(List.of("check", cluster.hdfs.uri(WiredCluster.ROOT)));
+    var check = Basalt.command(List.of("check", cluster.root));
+    cluster.hdfs.clientSettings().forEach((key, value) -> check.command().add("-D" + key + "=" + value));
     ChildProcess.start(check, directory.resolve("check.log")).awaitSuccess(Duration.ofMinutes(30));
   }
 }

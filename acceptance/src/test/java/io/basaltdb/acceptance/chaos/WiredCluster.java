@@ -1,9 +1,12 @@
 package io.basaltdb.acceptance.chaos;
 
-import io.basaltdb.testkit.Cluster;
-import io.basaltdb.testkit.Hdfs;
+import io.basaltdb.testkit.Basalt;
+import io.basaltdb.testkit.Ensemble;
+import io.basaltdb.testkit.HaHdfs;
 import io.basaltdb.testkit.Relay;
 import io.basaltdb.testkit.Server;
+import io.basaltdb.testkit.WrongClock;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -13,58 +16,69 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * ZooKeeper, a NameNode, three DataNodes, two masters and three region servers, each a process,
- * with links between them that can be cut. Traffic to the DataNodes goes direct.
+ * Three ZooKeepers, two NameNodes, three DataNodes, two masters and three region servers, each a
+ * process. Each of Basalt's has a clock of its own, and links to the rest that can be cut.
  */
 final class WiredCluster implements AutoCloseable {
-  static final String ROOT = "/basalt";
   private static final Pattern ACTIVE = Pattern.compile("is the active master, in epoch (\\d+)");
 
   /** A server and its links. Clients and the master reach a region server through {@code door}. */
-  record Node(Server server, Relay toZooKeeper, Relay toNameNode, Relay door) {
-    Stream<Relay> links() {
-      return Stream.of(toZooKeeper, toNameNode, door);
+  record Node(
+      Server server, WrongClock clock, List<Relay> toZooKeeper, HaHdfs.Links toHdfs, Relay door) {
+    List<Relay> toZooKeeperAndNameNodes() {
+      return Stream.concat(toZooKeeper.stream(), toHdfs.toNameNodes().stream()).toList();
+    }
+
+    List<Relay> links() {
+      return Stream.of(toZooKeeperAndNameNodes(), toHdfs.toAllDataNodes(), List.of(door))
+          .flatMap(List::stream)
+          .toList();
     }
   }
 
-  final Hdfs hdfs;
-  final List<Server> dataNodes;
+  final HaHdfs hdfs;
+  final Ensemble ensemble;
+  final String root;
+
+  /** Its settings lead a client to the whole ensemble. */
   final Server zooKeeper;
+
   final List<Node> masters = new ArrayList<>();
   final List<Node> regionServers = new ArrayList<>();
-  private final Cluster cluster;
 
-  WiredCluster(Path directory) {
-    hdfs = new Hdfs(directory.resolve("hdfs"));
-    dataNodes = hdfs.separateDataNodes();
-    hdfs.server().jvmOptions(List.of("-Xmx512m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
-    // Small enough that flushes, checkpoints and rolls are always at work.
-    cluster =
-        Cluster.basalt(directory)
-            .set("basalt.block.cache.size", "128m")
-            .set("basalt.log.segment.size", "4m")
-            .set("basalt.log.replay.size", "64m");
-    zooKeeper = cluster.zooKeeper();
-    for (int i = 0; i < 2; i++) {
-      Server master = cluster.addMaster();
+  WiredCluster(Path directory) throws IOException {
+    hdfs = new HaHdfs(directory.resolve("hdfs"));
+    ensemble = new Ensemble(directory);
+    root = hdfs.uri("/basalt");
+    zooKeeper = ensemble.members().get(0);
+    for (int i = 1; i <= 2; i++) {
+      Server master = Basalt.master(directory.resolve("master" + i), zooKeeper, root);
       masters.add(wire(master, "master", master.masterPort()));
     }
-    for (int i = 0; i < 3; i++) {
-      Server server = cluster.addRegionServer();
+    for (int i = 1; i <= 3; i++) {
+      Server server = Basalt.regionServer(directory.resolve("regionserver" + i), zooKeeper, root);
+      // The heap follows the budget, as it does for users.
+      server.set("basalt.memory", "1g").jvmOptions(List.of("-XX:TieredStopAtLevel=1"));
       regionServers.add(wire(server, "regionserver", server.regionServerPort()));
     }
   }
 
-  void start() {
-    hdfs.server().launch();
-    dataNodes.forEach(Server::launch);
-    hdfs.server().awaitReady();
-    dataNodes.forEach(Server::awaitReady);
-    cluster.restart();
+  void start() throws Exception {
+    ensemble.members().forEach(Server::launch);
+    hdfs.start();
+    ensemble.awaitLeader();
+    nodes().map(Node::server).forEach(Server::launch);
+    nodes().map(Node::server).forEach(Server::awaitReady);
   }
 
   Stream<Node> nodes() {
     return Stream.concat(masters.stream(), regionServers.stream());
+  }
+
+  List<Server> processes() {
+    return Stream.of(nodes().map(Node::server).toList(), ensemble.members(), hdfs.servers())
+        .flatMap(List::stream)
+        .toList();
   }
 
   /** By their logs, since asking would fail during a fault. */
@@ -84,24 +98,29 @@ final class WiredCluster implements AutoCloseable {
 
   /** Kills all but HDFS. */
   void killBasalt() {
-    cluster.close();
+    nodes().map(Node::server).forEach(Server::close);
+    ensemble.close();
   }
 
   @Override
   public void close() {
     killBasalt();
     hdfs.close();
-    nodes().flatMap(Node::links).forEach(Relay::close);
+    nodes().flatMap(node -> node.links().stream()).forEach(Relay::close);
   }
 
-  private Node wire(Server server, String role, int port) {
-    var node =
-        new Node(
-            server, new Relay(zooKeeper.zooKeeperPort()), new Relay(hdfs.port()), new Relay(port));
+  private Node wire(Server server, String role, int port) throws IOException {
+    List<Relay> toZooKeeper =
+        ensemble.members().stream().map(member -> new Relay(member.zooKeeperPort())).toList();
+    WrongClock clock = WrongClock.isAvailable() ? WrongClock.of(server) : null;
+    var node = new Node(server, clock, toZooKeeper, hdfs.wire(server), new Relay(port));
     server
-        .set(Server.ZOOKEEPER_PORT, node.toZooKeeper.port())
-        .set("hbase.rootdir", "hdfs://" + Server.LOOPBACK + ":" + node.toNameNode.port() + ROOT)
-        .set("basalt." + role + ".advertised.port", node.door.port());
+        .set(Server.QUORUM, Ensemble.quorum(toZooKeeper.stream().map(Relay::port).toList()))
+        .set("basalt." + role + ".advertised.port", node.door.port())
+        // Small enough that flushes, checkpoints and rolls are always at work.
+        .set("basalt.block.cache.size", "128m")
+        .set("basalt.log.segment.size", "4m")
+        .set("basalt.log.replay.size", "64m");
     return node;
   }
 }
