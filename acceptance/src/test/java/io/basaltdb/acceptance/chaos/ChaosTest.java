@@ -59,7 +59,8 @@ class ChaosTest {
   /** The check of atomic rows takes a whole minute, so none begins for the last few faults. */
   private static final int LAST_FAULTS = 10;
 
-  private record Plan(long nodes, Waves.Pace pace, Duration longFreeze, Duration limit) {}
+  private record Plan(
+      long nodes, Waves.Pace pace, Duration longFreeze, double heaviness, Duration limit) {}
 
   @TempDir(cleanup = CleanupMode.ON_SUCCESS)
   Path directory;
@@ -71,7 +72,7 @@ class ChaosTest {
   @Test
   void everyKindOfFault() throws Exception {
     var pace = new Waves.Pace(0, Duration.ofSeconds(90), false);
-    run(new Plan(50_000, pace, Duration.ofSeconds(10), Duration.ofMinutes(8)));
+    run(new Plan(50_000, pace, Duration.ofSeconds(10), 0.05, Duration.ofMinutes(8)));
   }
 
   @Test
@@ -84,7 +85,7 @@ class ChaosTest {
             Duration.ofMinutes(Long.getLong("chaos.minutes", 30)),
             true);
     long nodes = Long.getLong("chaos.nodes", 3_000_000);
-    run(new Plan(nodes, pace, Duration.ofSeconds(30), Duration.ofHours(3)));
+    run(new Plan(nodes, pace, Duration.ofSeconds(30), 0.5, Duration.ofHours(3)));
   }
 
   private void run(Plan plan) throws Exception {
@@ -94,9 +95,14 @@ class ChaosTest {
       StressTools tools = new StressTools(cluster.zooKeeper);
       cluster.start();
       try (Connection patient =
-          ConnectionFactory.createConnection(Stock.tryingLong(cluster.zooKeeper, 5000))) {
+              ConnectionFactory.createConnection(Stock.tryingLong(cluster.zooKeeper, 5000));
+          Overload overload = new Overload(cluster.zooKeeper, plan.heaviness)) {
         createTables(patient.getAdmin());
-        stress(cluster, patient, tools, plan, timeline);
+        List<Fault> kinds = new ArrayList<>(new Faults(cluster, plan.longFreeze).kinds());
+        kinds.add(overload.asFault());
+        kinds.removeIf(
+            kind -> !Pattern.compile(KINDS, Pattern.CASE_INSENSITIVE).matcher(kind.name()).find());
+        stress(cluster, patient, tools, kinds, plan, timeline);
       }
       assertServersSound(cluster);
       cluster.killBasalt();
@@ -111,12 +117,13 @@ class ChaosTest {
   }
 
   private void stress(
-      WiredCluster cluster, Connection patient, StressTools tools, Plan plan, Timeline timeline)
+      WiredCluster cluster,
+      Connection patient,
+      StressTools tools,
+      List<Fault> kinds,
+      Plan plan,
+      Timeline timeline)
       throws Exception {
-    Pattern chosen = Pattern.compile(KINDS, Pattern.CASE_INSENSITIVE);
-    List<Fault> kinds =
-        new Faults(cluster, plan.longFreeze)
-            .kinds().stream().filter(kind -> chosen.matcher(kind.name()).find()).toList();
     List<String> names = kinds.stream().map(Fault::name).toList();
     assertThat(names).as("the kinds that match -Dchaos.kinds").isNotEmpty();
     try (Workers workers = new Workers();
@@ -216,7 +223,11 @@ class ChaosTest {
             .setColumnFamily(
                 Stock.family().setTimeToLive((int) ExpiringRows.TTL.toSeconds()).build())
             .build(),
-        ExpiringRows.LETTERS.chars().skip(1).mapToObj(c -> new byte[] {(byte) c}).toArray(byte[][]::new));
+        ExpiringRows.LETTERS
+            .chars()
+            .skip(1)
+            .mapToObj(c -> new byte[] {(byte) c})
+            .toArray(byte[][]::new));
     families.put(ExpiringRows.TABLE, Bytes.toString(Stock.FAMILY));
   }
 
@@ -254,7 +265,10 @@ class ChaosTest {
 
   private void assertRootSound(WiredCluster cluster) {
     var check = Basalt.command(List.of("check", cluster.root));
-    cluster.hdfs.clientSettings().forEach((key, value) -> check.command().add("-D" + key + "=" + value));
+    cluster
+        .hdfs
+        .clientSettings()
+        .forEach((key, value) -> check.command().add("-D" + key + "=" + value));
     ChildProcess.start(check, directory.resolve("check.log")).awaitSuccess(Duration.ofMinutes(30));
   }
 }

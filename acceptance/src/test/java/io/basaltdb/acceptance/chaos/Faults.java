@@ -57,13 +57,18 @@ final class Faults {
 
   private void addForNodes(Part role) {
     add(role, "killed", (node, random) -> kill(node, false, random));
-    add(role, "frozen", (node, random) -> freeze(List.of(node.server()), span(HOLD_MILLIS, random)));
+    add(
+        role,
+        "frozen",
+        (node, random) -> freeze(List.of(node.server()), span(HOLD_MILLIS, random)));
     // Clients still reach it, and its open log can still be written.
     add(
         role,
         "cut off from ZooKeeper, and perhaps the NameNodes",
         (node, random) ->
-            cut(random.nextBoolean() ? node.toZooKeeper() : node.toZooKeeperAndNameNodes(), random));
+            cut(
+                random.nextBoolean() ? node.toZooKeeper() : node.toZooKeeperAndNameNodes(),
+                random));
     // The one that it writes its log to, as the others hear of that through their peers.
     add(
         role,
@@ -218,8 +223,7 @@ final class Faults {
     victims.forEach(Server::awaitReady);
   }
 
-  private static void freeze(List<Server> victims, long millis)
-      throws InterruptedException {
+  private static void freeze(List<Server> victims, long millis) throws InterruptedException {
     victims.forEach(Server::freeze);
     Thread.sleep(millis);
     victims.forEach(Server::thaw);

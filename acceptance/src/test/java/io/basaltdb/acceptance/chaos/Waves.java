@@ -91,7 +91,9 @@ final class Waves implements Workers.Step, AutoCloseable {
     return Math.max(pace.faults - count(), kinds.size() - dealt.size());
   }
 
-  /** The share of the faults that has been dealt, or of the time that has passed if that is more. */
+  /**
+   * The share of the faults that has been dealt, or of the time that has passed if that is more.
+   */
   double progress() {
     double time = (double) (System.nanoTime() - startNanos) / pace.time.toNanos();
     return Math.max(time, (double) count() / (count() + left()));
