@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 
 import java.io.File;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -75,7 +76,7 @@ public final class Ensemble implements AutoCloseable {
   }
 
   private static String mode(Server member) {
-    try (Socket socket = new Socket(LOOPBACK, member.zooKeeperPort())) {
+    try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), member.zooKeeperPort())) {
       socket.setSoTimeout(2000);
       socket.getOutputStream().write("srvr".getBytes(UTF_8));
       String report = new String(socket.getInputStream().readAllBytes(), UTF_8);

@@ -4,7 +4,6 @@ import io.basaltdb.acceptance.Workers;
 import io.basaltdb.acceptance.chaos.WiredCluster.Node;
 import io.basaltdb.testkit.Server;
 import java.util.List;
-import java.util.Random;
 
 /**
  * A kind of fault.
@@ -35,6 +34,6 @@ record Fault(String name, List<Part> parts, boolean lingers, Aim aim) {
   /** Chooses the victims, before any fault of the wave has struck. */
   interface Aim {
     /** {@code regionServer} is one that no other fault has. */
-    Strike take(Random random, Node regionServer) throws Exception;
+    Strike take(Dice dice, Node regionServer) throws Exception;
   }
 }

@@ -19,7 +19,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Random;
 
 /** Every kind of fault. Each undoes itself. */
 final class Faults {
@@ -30,7 +29,7 @@ final class Faults {
   private static final int ZOOKEEPER_HOLD_MILLIS = 12_000;
 
   private interface Harm<V> {
-    void to(V victim, Random random) throws Exception;
+    void to(V victim, Dice dice) throws Exception;
   }
 
   private final WiredCluster cluster;
@@ -56,33 +55,28 @@ final class Faults {
   }
 
   private void addForNodes(Part role) {
-    add(role, "killed", (node, random) -> kill(node, false, random));
-    add(
-        role,
-        "frozen",
-        (node, random) -> freeze(List.of(node.server()), span(HOLD_MILLIS, random)));
+    add(role, "killed", (node, dice) -> kill(node, false, dice));
+    add(role, "frozen", (node, dice) -> freeze(List.of(node.server()), dice.span(HOLD_MILLIS)));
     // Clients still reach it, and its open log can still be written.
     add(
         role,
         "cut off from ZooKeeper, and perhaps the NameNodes",
-        (node, random) ->
-            cut(
-                random.nextBoolean() ? node.toZooKeeper() : node.toZooKeeperAndNameNodes(),
-                random));
+        (node, dice) ->
+            cut(dice.nextBoolean() ? node.toZooKeeper() : node.toZooKeeperAndNameNodes(), dice));
     // The one that it writes its log to, as the others hear of that through their peers.
     add(
         role,
         "cut off from one DataNode",
-        (node, random) ->
+        (node, dice) ->
             cut(
                 Collections.max(
                     node.toHdfs().toDataNodes(),
                     comparingLong(links -> links.get(0).lastUsedNanos())),
-                random));
+                dice));
     add(
         role,
         "cut off from all DataNodes",
-        (node, random) -> cut(node.toHdfs().toAllDataNodes(), random));
+        (node, dice) -> cut(node.toHdfs().toAllDataNodes(), dice));
     if (WrongClock.isAvailable()) {
       add(role, "its clock jumps ahead and back", Faults::jumpClock);
       add(role, "started with a wrong clock", Faults::startWithWrongClock);
@@ -92,12 +86,12 @@ final class Faults {
   }
 
   private void addForRegionServersAlone() {
-    add(REGION_SERVERS, "killed, and its disk wiped", (node, random) -> kill(node, true, random));
-    add(REGION_SERVERS, "cut off from everything", (node, random) -> cut(node.links(), random));
+    add(REGION_SERVERS, "killed, and its disk wiped", (node, dice) -> kill(node, true, dice));
+    add(REGION_SERVERS, "cut off from everything", (node, dice) -> cut(node.links(), dice));
     add(
         REGION_SERVERS,
         "its replies lost",
-        (node, random) -> {
+        (node, dice) -> {
           node.door().cutReplies();
           Thread.sleep(2000);
           node.door().reset();
@@ -110,43 +104,43 @@ final class Faults {
     add(
         "A DataNode: killed",
         DATA_NODES,
-        (random, unused) -> strike(anyOf(dataNodes, random), random, Faults::kill));
+        (dice, unused) -> strike(anyOf(dataNodes, dice), dice, Faults::kill));
     add(
         "A DataNode: frozen",
         DATA_NODES,
-        (random, unused) -> freezing(anyOf(dataNodes, random), span(HOLD_MILLIS, random)));
+        (dice, unused) -> freezing(anyOf(dataNodes, dice), dice.span(HOLD_MILLIS)));
     kinds.add(
         new Fault(
             "A DataNode: frozen for long",
             List.of(DATA_NODES),
             true,
-            (random, unused) -> strike(anyOf(dataNodes, random), random, this::freezeForLong)));
+            (dice, unused) -> strike(anyOf(dataNodes, dice), dice, this::freezeForLong)));
     kinds.add(
         new Fault(
             "A DataNode: frozen for long with its region server",
             List.of(DATA_NODES, REGION_SERVERS),
             true,
-            (random, node) -> {
+            (dice, node) -> {
               Server dataNode = dataNodes.get(cluster.regionServers.indexOf(node));
-              return strike(List.of(dataNode, node.server()), random, this::freezeForLong);
+              return strike(List.of(dataNode, node.server()), dice, this::freezeForLong);
             }));
   }
 
   private void addForNameNodes() {
     HaHdfs hdfs = cluster.hdfs;
-    addForNameNode("fails over gracefully", (active, random) -> hdfs.failOver());
+    addForNameNode("fails over gracefully", (active, dice) -> hdfs.failOver());
     addForNameNode(
         "killed, and the standby takes over",
-        (active, random) -> {
+        (active, dice) -> {
           active.kill();
           // About as long as a failover controller takes to notice.
-          Thread.sleep(1000 + random.nextInt(2000));
+          Thread.sleep(1000 + dice.nextInt(2000));
           hdfs.failOver();
           active.start();
         });
     addForNameNode(
         "in safe mode",
-        (active, random) -> {
+        (active, dice) -> {
           hdfs.enterSafeMode();
           Thread.sleep(HOLD_MILLIS);
           hdfs.leaveSafeMode();
@@ -157,10 +151,10 @@ final class Faults {
     add(
         "The NameNode: " + what,
         NAME_NODES,
-        (random, unused) -> {
+        (dice, unused) -> {
           cluster.hdfs.prepareStandby();
           Server active = cluster.hdfs.activeNameNode();
-          return new Strike(List.of(active), () -> harm.to(active, random));
+          return new Strike(List.of(active), () -> harm.to(active, dice));
         });
   }
 
@@ -168,17 +162,17 @@ final class Faults {
     add(
         who + ": killed",
         ZOOKEEPER,
-        (random, unused) -> strike(leaderFirst(random).subList(from, to), random, Faults::kill));
+        (dice, unused) -> strike(leaderFirst(dice).subList(from, to), dice, Faults::kill));
     add(
         who + ": frozen",
         ZOOKEEPER,
-        (random, unused) ->
-            freezing(leaderFirst(random).subList(from, to), span(ZOOKEEPER_HOLD_MILLIS, random)));
+        (dice, unused) ->
+            freezing(leaderFirst(dice).subList(from, to), dice.span(ZOOKEEPER_HOLD_MILLIS)));
   }
 
-  private List<Server> leaderFirst(Random random) throws Exception {
+  private List<Server> leaderFirst(Dice dice) throws Exception {
     List<Server> members = new ArrayList<>(cluster.ensemble.members());
-    Collections.shuffle(members, random);
+    Collections.shuffle(members, dice);
     Collections.swap(members, 0, members.indexOf(cluster.ensemble.awaitLeader()));
     return members;
   }
@@ -187,9 +181,9 @@ final class Faults {
     add(
         (role == MASTERS ? "The master: " : "A region server: ") + what,
         role,
-        (random, regionServer) -> {
+        (dice, regionServer) -> {
           Node node = role == MASTERS ? cluster.activeMaster() : regionServer;
-          return new Strike(List.of(node.server()), () -> harm.to(node, random));
+          return new Strike(List.of(node.server()), () -> harm.to(node, dice));
         });
   }
 
@@ -197,28 +191,28 @@ final class Faults {
     kinds.add(new Fault(name, List.of(part), false, aim));
   }
 
-  private static Strike strike(List<Server> victims, Random random, Harm<List<Server>> harm) {
-    return new Strike(victims, () -> harm.to(victims, random));
+  private static Strike strike(List<Server> victims, Dice dice, Harm<List<Server>> harm) {
+    return new Strike(victims, () -> harm.to(victims, dice));
   }
 
   private static Strike freezing(List<Server> victims, int millis) {
     return new Strike(victims, () -> freeze(victims, millis));
   }
 
-  private static void kill(Node node, boolean wipe, Random random) throws InterruptedException {
+  private static void kill(Node node, boolean wipe, Dice dice) throws InterruptedException {
     node.server().kill();
     node.door().close();
     if (wipe) {
       Directories.delete(node.server().dataDirectory());
     }
-    Thread.sleep(100 + random.nextInt(3000));
+    Thread.sleep(100 + dice.nextInt(3000));
     node.door().listen();
     node.server().start();
   }
 
-  private static void kill(List<Server> victims, Random random) throws InterruptedException {
+  private static void kill(List<Server> victims, Dice dice) throws InterruptedException {
     victims.forEach(Server::kill);
-    Thread.sleep(random.nextInt(6000));
+    Thread.sleep(dice.nextInt(6000));
     victims.forEach(Server::launch);
     victims.forEach(Server::awaitReady);
   }
@@ -229,33 +223,33 @@ final class Faults {
     victims.forEach(Server::thaw);
   }
 
-  private void freezeForLong(List<Server> victims, Random random) throws InterruptedException {
-    freeze(victims, random.nextLong(longFreeze.toMillis(), 3 * longFreeze.toMillis()));
+  private void freezeForLong(List<Server> victims, Dice dice) throws InterruptedException {
+    freeze(victims, dice.nextLong(longFreeze.toMillis(), 3 * longFreeze.toMillis()));
   }
 
-  private static void cut(List<Relay> links, Random random) throws InterruptedException {
+  private static void cut(List<Relay> links, Dice dice) throws InterruptedException {
     links.forEach(Relay::cut);
-    Thread.sleep(span(HOLD_MILLIS, random));
-    if (random.nextInt(3) == 0) {
+    Thread.sleep(dice.span(HOLD_MILLIS));
+    if (dice.nextInt(3) == 0) {
       links.forEach(Relay::reset);
     }
     links.forEach(Relay::mend);
   }
 
-  private static void jumpClock(Node node, Random random) throws InterruptedException {
-    int sign = random.nextBoolean() ? 1 : -1;
+  private static void jumpClock(Node node, Dice dice) throws InterruptedException {
+    int sign = dice.nextBoolean() ? 1 : -1;
     for (int direction : List.of(sign, -sign)) {
-      node.clock().shift(clockError(random).multipliedBy(direction));
+      node.clock().shift(clockError(dice).multipliedBy(direction));
       Thread.sleep(HOLD_MILLIS / 2);
     }
     node.clock().correct();
   }
 
-  private static void startWithWrongClock(Node node, Random random) throws InterruptedException {
+  private static void startWithWrongClock(Node node, Dice dice) throws InterruptedException {
     Server server = node.server();
     server.kill();
     node.door().close();
-    node.clock().shift(clockError(random).multipliedBy(random.nextBoolean() ? 1 : -1));
+    node.clock().shift(clockError(dice).multipliedBy(dice.nextBoolean() ? 1 : -1));
     Thread.sleep(500);
     node.door().listen();
     server.launch();
@@ -273,18 +267,13 @@ final class Faults {
   }
 
   /** Minutes, or more hours than {@link ExpiringRows} live. */
-  private static Duration clockError(Random random) {
-    return random.nextInt(3) == 0
-        ? Duration.ofMinutes(random.nextInt(2, 60))
-        : Duration.ofHours(random.nextInt(5, 48));
+  private static Duration clockError(Dice dice) {
+    return dice.nextInt(3) == 0
+        ? Duration.ofMinutes(dice.nextInt(2, 60))
+        : Duration.ofHours(dice.nextInt(5, 48));
   }
 
-  /** Mostly the full time. A shorter one ends while the cluster is still making up its mind. */
-  private static int span(int millis, Random random) {
-    return random.nextInt(5) == 0 ? random.nextInt(millis) : millis;
-  }
-
-  private static List<Server> anyOf(List<Server> servers, Random random) {
-    return List.of(servers.get(random.nextInt(servers.size())));
+  private static List<Server> anyOf(List<Server> servers, Dice dice) {
+    return List.of(servers.get(dice.nextInt(servers.size())));
   }
 }

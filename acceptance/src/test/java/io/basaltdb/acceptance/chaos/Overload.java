@@ -29,12 +29,12 @@ final class Overload implements AutoCloseable {
         "Overload: a burst of heavy calls",
         List.of(Fault.Part.CLIENTS),
         true,
-        (random, unused) -> {
+        (dice, unused) -> {
           if (calls == null) {
             calls = new HeavyCalls(connection, scale);
           }
           return new Fault.Strike(
-              List.of(), () -> calls.mix(List.of(connection), THREADS, random.nextInt(), BURST));
+              List.of(), () -> calls.mix(List.of(connection), THREADS, dice.nextInt(), BURST));
         });
   }
 

@@ -43,6 +43,7 @@ final class Probes implements Workers.Step, AutoCloseable {
   private final Connection connection;
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final Map<Target, Probe> probes = new ConcurrentHashMap<>();
+  private final long startNanos = System.nanoTime();
   private volatile Set<Target> wanted = Set.of();
   private volatile Set<Integer> ports = Set.of();
 
@@ -122,7 +123,7 @@ final class Probes implements Workers.Step, AutoCloseable {
 
   private final class Probe implements Runnable {
     private final Target target;
-    private volatile long lastGoodTryNanos = System.nanoTime();
+    private volatile long lastGoodTryNanos = startNanos;
     private volatile String lastFailure = "no failure";
 
     Probe(Target target) {

@@ -133,7 +133,8 @@ final class Waves implements Workers.Step, AutoCloseable {
       if (wanted
           && wave.size() < width
           && kind.parts().stream().allMatch(p -> Collections.frequency(taken, p) < p.bears)) {
-        Strike strike = kind.aim().take(new Random(random.nextLong()), regionServers.get(0));
+        Dice dice = new Dice(random.nextLong(), !dealt.containsKey(kind));
+        Strike strike = kind.aim().take(dice, regionServers.get(0));
         regionServers.removeIf(node -> strike.victims().contains(node.server()));
         taken.addAll(kind.parts());
         dealt.merge(kind, 1, Integer::sum);
