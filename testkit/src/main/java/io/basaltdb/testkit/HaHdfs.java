@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  * process. All its settings but addresses and directories are Hadoop's defaults. The NameNodes
  * share a directory of edits.
  *
- * <p>Threads: one sets it up; after that, one at a time may act on the NameNodes.
+ * <p>Threads: one sets it up; after that, threads take turns, in order, to act on the NameNodes.
  */
 public final class HaHdfs implements AutoCloseable {
   private static final String SERVICE = "pair";
@@ -47,7 +47,7 @@ public final class HaHdfs implements AutoCloseable {
   private final List<Server> dataNodes = new ArrayList<>();
   private final List<Links> links = new ArrayList<>();
   private final Server console;
-  private volatile int active;
+  private int active;
   private int commands;
 
   public HaHdfs(Path directory) throws IOException {
