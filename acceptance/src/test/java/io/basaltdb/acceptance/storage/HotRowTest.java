@@ -30,8 +30,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Many writes that each read the same row, on a server with little memory. */
-@Timeout(120)
+/** Many writes that each read the same row. The Appends go to a server with little memory. */
+@Timeout(240)
 class HotRowTest {
   private static final byte[] ROW = toBytes("row");
   private static final byte[] COLUMN = toBytes("c");
@@ -95,8 +95,8 @@ class HotRowTest {
 
   @Test
   void aLargeBatchOfIncrementsGivesEachItsCount() throws Exception {
-    int count = 20_000;
-    try (Table table = Stock.createTable(connection, "increments")) {
+    int count = 100_000;
+    try (Table table = Stock.createTable(Stock.basalt(), "increments")) {
       Object[] results =
           batch(table, count, i -> new Increment(ROW).addColumn(FAMILY, toBytes(i % 2), 1));
       for (int i = 0; i < count; i++) {
