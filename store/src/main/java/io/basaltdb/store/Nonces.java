@@ -138,11 +138,12 @@ final class Nonces {
    */
   void shareWithSibling(StoreWriter writer, long fileBytes) throws IOException {
     long half = ownBytes(fileBytes) / 2;
+    long shared = siblingBytes + half;
     if (half > 0) {
       writer.write(
           batch -> {
-            siblingBytes += half;
-            byte[] value = new ByteSink(Long.BYTES).putLong(siblingBytes).array();
+            siblingBytes = shared;
+            byte[] value = new ByteSink(Long.BYTES).putLong(shared).array();
             put(batch, SHARE, generation(writer), 0, 0, value);
           });
     }

@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Outcomes {
   /**
+   * What a write was answered.
+   *
    * @param processed false if its condition did not hold
    * @param results an {@link AppendedCell} among them lacks its value's bytes so far
    */

@@ -264,8 +264,10 @@ final class Resolution {
       CellView cell = applied(write, mutation.kind, old, deltas.get(i), inPlace);
       if (mutation.returnsResults) {
         write.holdForResults((long) RESULT_COPIES * cell.valueLength);
-        boolean isKept = write.nonce != null && old != null;
-        results.add(isKept ? view.outcomes.asResult(cell, old.valueLength) : cell);
+        results.add(
+            write.nonce == null || old == null
+                ? cell
+                : view.outcomes.asResult(cell, old.valueLength));
       }
       boolean isSeen =
           old != null && cell.timestamp == CellView.LATEST_TIMESTAMP && cell.ttlMillis > 0;

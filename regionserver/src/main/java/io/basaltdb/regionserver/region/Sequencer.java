@@ -47,7 +47,8 @@ final class Sequencer {
   /** A write with more cells than this is resolved in the pool. */
   private static final int CACHED_CELLS = 1024;
 
-  private static final IOException ABANDONED =
+  /** Shared, since a whole batch may fail with it. */
+  private final IOException abandoned =
       new CallException(ErrorKind.REGION_TOO_BUSY, "The write timed out behind others");
 
   private final RegionStore store;
@@ -181,7 +182,7 @@ final class Sequencer {
   /** Stages the first writes of a line, or returns false having arranged for it to be resumed. */
   private boolean attempt(RowLine line, RowWrite write, boolean plain) {
     try {
-      write.failure = write.caller.hasLeft() ? ABANDONED : refusal();
+      write.failure = write.caller.hasLeft() ? abandoned : refusal();
       if (write.failure == null && mustWait(write)) {
         waitForTick(line);
         return false;
