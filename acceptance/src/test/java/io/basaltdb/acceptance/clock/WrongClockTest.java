@@ -111,6 +111,7 @@ final class WrongClockTest {
   }
 
   @Test
+  @Tag("long")
   void neitherAJumpNorAStartBehindSetsTheTime() throws Exception {
     for (Duration jump : List.of(EIGHT_HOURS, EIGHT_HOURS.negated(), Duration.ofDays(1000))) {
       clock.shift(jump);
