@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** Every kind of fault. Each undoes itself. */
 final class Faults {
@@ -252,18 +253,11 @@ final class Faults {
     node.clock().shift(clockError(dice).multipliedBy(dice.nextBoolean() ? 1 : -1));
     Thread.sleep(500);
     node.door().listen();
-    server.launch();
-    Thread.sleep(HOLD_MILLIS);
+    // On a busy machine a start can outlast any fixed time.
+    server.launch().process().awaitOutput(Pattern.compile("\\b(clock|ready)\\b"));
+    Thread.sleep(HOLD_MILLIS / 2);
     node.clock().correct();
-    try {
-      server.awaitReady();
-    } catch (IllegalStateException failed) {
-      // It may refuse to start with that clock, but has to say so.
-      if (!server.process().output().contains(" clock ")) {
-        throw failed;
-      }
-      server.start();
-    }
+    server.awaitReady();
   }
 
   /** Minutes, or more hours than {@link ExpiringRows} live. */
