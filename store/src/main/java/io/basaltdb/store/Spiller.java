@@ -96,7 +96,17 @@ final class Spiller {
                 KeySpace.LARGE_VALUES.rowPrefix(row).putLong(head.spillMoment() + 1).toArray());
           }
         };
-    return writer.replaceHead(view, family, row, head, folded, changes, true);
+    if (!writer.replaceHead(view, family, row, head, folded, changes, true)) {
+      return false;
+    }
+    // Until a flush RocksDB steps over each key of the range, and does not count those as skipped.
+    byte[] start = SpillTier.LOOSE.prefix(row);
+    byte[] end = SpillTier.BUNDLES.limit(row);
+    if (writer.gaps().beginSurvey(family, start, end)) {
+      writer.gaps().found(family, start, end, 0);
+      writer.gaps().endSurvey();
+    }
+    return true;
   }
 
   /** Deletes the dead among a row's spilled cells, and returns the head that describes the rest. */

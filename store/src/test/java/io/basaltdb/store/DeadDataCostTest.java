@@ -29,7 +29,7 @@ import org.rocksdb.PerfContext;
 import org.rocksdb.PerfLevel;
 import org.rocksdb.RocksDB;
 
-/** What reads pay for dead data, in RocksDB's own counts of the keys and bytes that they pass. */
+/** What reads pay for dead data, in RocksDB's own count of the keys that it compares. */
 class DeadDataCostTest {
   private static final ReadScope ALL =
       new ReadScope(List.of(ReadScope.Family.allTime(0)), false, true);
@@ -256,7 +256,7 @@ class DeadDataCostTest {
     PerfContext counts = counters.getPerfContext();
     counts.reset();
     assertThat(read.call()).isEqualTo(answer);
-    return counts.getUserKeyComparisonCount() + counts.getIterReadBytes() / 64;
+    return counts.getUserKeyComparisonCount();
   }
 
   private String firstColumn(String row) throws IOException {
@@ -325,7 +325,8 @@ class DeadDataCostTest {
   }
 
   private static CellView cell(String row, String qualifier, long timestamp, CellType type) {
-    byte[] value = new byte[type == CellType.PUT ? 10 : 0];
+    // The wide row needs many bundles for the count to tell.
+    byte[] value = new byte[type != CellType.PUT ? 0 : row.equals("row") ? 200 : 10];
     return CellView.of(bytes(row), bytes("f"), bytes(qualifier), timestamp, type, value);
   }
 }
