@@ -92,6 +92,25 @@ final class SickHdfsTest {
     }
   }
 
+  @Test
+  void aMasterThatFreezesWithADataNodeIsReplaced() throws Exception {
+    Server active = running.cluster.masters().get(0);
+    Server backup = running.cluster.addMaster().start();
+    assertPause(
+        "A DataNode frozen with the master",
+        WRITERS,
+        () -> {
+          dataNodes.get(0).freeze();
+          active.freeze();
+          Await.until(
+              "the backup serves",
+              () -> backup.process().output().contains("is the active master"));
+        });
+    active.kill();
+    assertThat(running.admin.isBalancerEnabled()).as("a write to the old catalog log").isFalse();
+    running.assertWhole();
+  }
+
   private interface Fault {
     void strike() throws Exception;
   }
