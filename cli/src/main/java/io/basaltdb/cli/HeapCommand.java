@@ -24,7 +24,7 @@ final class HeapCommand implements Runnable {
     if (memory > 0) {
       long forCalls = Math.min(MAX_BYTES, Math.max(MIN_BYTES, memory));
       // The last quarter is for socket buffers.
-      System.out.println("-Xmx" + (forCalls / 4 * 3 >> 20) + "m");
+      System.out.println("-Xmx" + ((forCalls / 4 * 3) >> 20) + "m");
     }
   }
 }

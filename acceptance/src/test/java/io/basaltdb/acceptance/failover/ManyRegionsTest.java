@@ -1,12 +1,12 @@
 package io.basaltdb.acceptance.failover;
 
+import static io.basaltdb.acceptance.Resident.status;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.basaltdb.acceptance.Stock;
 import io.basaltdb.testkit.Basalt;
 import io.basaltdb.testkit.Server;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
@@ -108,13 +108,5 @@ final class ManyRegionsTest {
         status(server, "VmRSS") >> 10,
         status(server, "VmHWM") >> 10,
         status(server, "Threads"));
-  }
-
-  private static long status(Server server, String field) throws IOException {
-    return Files.readAllLines(Path.of("/proc/" + server.process().pid() + "/status")).stream()
-        .filter(line -> line.startsWith(field + ":"))
-        .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
-        .findAny()
-        .orElseThrow();
   }
 }
