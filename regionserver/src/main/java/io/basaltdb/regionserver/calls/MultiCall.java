@@ -177,7 +177,11 @@ final class MultiCall {
     for (; batchesSettled < batchIndex; batchesSettled++) {
       batches.get(batchesSettled).settleWrites(batches.get(batchesSettled).writes().size());
     }
-    batches.get(batchIndex).settleWrites(writesStarted);
+    RegionBatch batch = batches.get(batchIndex);
+    batch.settleWrites(writesStarted);
+    if (batch.failRestIfBusy()) {
+      writesStarted = batch.writes().size();
+    }
     bytesInFlight = 0;
     advance();
   }

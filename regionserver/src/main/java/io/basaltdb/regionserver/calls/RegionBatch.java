@@ -49,6 +49,9 @@ final class RegionBatch {
 
   private int writesSettled;
 
+  /** What a settled write was told if it found the region busy. */
+  private @Nullable IOException busy;
+
   RegionBatch(
       RegionAction request,
       @Nullable Condition condition,
@@ -123,12 +126,21 @@ final class RegionBatch {
         succeeded(writeActions.get(writesSettled), resultOf(write));
       } else {
         failed(writeActions.get(writesSettled), refused);
+        busy = CallException.is(refused, ErrorKind.REGION_TOO_BUSY) ? refused : busy;
       }
     }
   }
 
+  /** After a write that has to come again, fails those that would overtake it. Tells if so. */
+  boolean failRestIfBusy() {
+    if (busy != null) {
+      failRest(busy);
+    }
+    return busy != null;
+  }
+
   /** Fails the writes that are not settled, none of which has started. */
-  void failRest(CallException cause) {
+  void failRest(IOException cause) {
     if (atomic) {
       failedWhole(cause);
     }

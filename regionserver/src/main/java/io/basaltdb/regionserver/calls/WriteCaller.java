@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
  * Charges a call for the old values and the results of its writes. A batch whose results do not fit
  * is cut short, and its client sends the rest again.
  *
- * <p>Invariant: once a write is refused, so is each that asks later, which keeps a cell's Appends
- * in order. Threads: any.
+ * <p>Invariant: once a write is refused, so is each later one, which keeps a row's writes in order.
+ * Threads: any.
  */
 final class WriteCaller implements Caller {
   /** A batch begins no further write once it holds this much, or half of what a call may. */
@@ -29,6 +29,11 @@ final class WriteCaller implements Caller {
   @Override
   public boolean hasLeft() {
     return call.isAbandoned();
+  }
+
+  @Override
+  public @Nullable CallException refusal() {
+    return refusal;
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.basaltdb.regionserver.region;
 
 import io.basaltdb.proto.CallException;
+import org.jspecify.annotations.Nullable;
 
 /** Whoever waits for a write, and answers for the memory that it takes. Threads: any. */
 public interface Caller {
@@ -13,6 +14,11 @@ public interface Caller {
         }
 
         @Override
+        public @Nullable CallException refusal() {
+          return null;
+        }
+
+        @Override
         public void hold(long bytes, long ownBytes) {}
 
         @Override
@@ -21,6 +27,12 @@ public interface Caller {
 
   /** Whether its timeout has passed or its connection has closed. */
   boolean hasLeft();
+
+  /**
+   * Set once {@link #hold} has told one of its writes to come again. Those that are not resolved
+   * yet fail with it, or they would overtake that one.
+   */
+  @Nullable CallException refusal();
 
   /**
    * Never waits. What is not released is held until the caller has its answer.

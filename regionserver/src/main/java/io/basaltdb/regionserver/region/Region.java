@@ -1,5 +1,6 @@
 package io.basaltdb.regionserver.region;
 
+import io.basaltdb.proto.CallException;
 import io.basaltdb.proto.CellView;
 import io.basaltdb.proto.RegionInfo;
 import io.basaltdb.proto.TableSchema;
@@ -21,6 +22,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A region that is serving: its store, and the path of its writes. A write is checked, stamped,
@@ -67,14 +69,19 @@ public final class Region {
    */
   public void write(List<RowWrite> writes, Runnable done) {
     List<RowWrite> accepted = new ArrayList<>(writes.size());
+    IOException busy = null;
     for (RowWrite write : writes) {
       try {
         checks.check(write);
-        services.admission().admit(store.memstoreBytes());
-        meter.countWrite(write.row());
-        accepted.add(write);
+        // Once one has to come again, so have the rest, or they would overtake it.
+        busy = busy == null ? admissionRefusal() : busy;
+        write.failure = busy;
       } catch (IOException e) {
         write.failure = e;
+      }
+      if (write.failure == null) {
+        meter.countWrite(write.row());
+        accepted.add(write);
       }
     }
     if (accepted.isEmpty()) {
@@ -162,6 +169,15 @@ public final class Region {
 
   public RowSample takeWriteSample(int limit) {
     return meter.takeWrites(limit);
+  }
+
+  private @Nullable IOException admissionRefusal() throws IOException {
+    try {
+      services.admission().admit(store.memstoreBytes());
+      return null;
+    } catch (CallException busy) {
+      return busy;
+    }
   }
 
   private void writeAndWait(List<Mutation> mutations, LongFunction<Edit> maker) throws IOException {

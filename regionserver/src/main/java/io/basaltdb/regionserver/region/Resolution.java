@@ -94,7 +94,6 @@ final class Resolution {
     row = writes.get(0).row();
     for (RowWrite write : writes) {
       boolean joins = taken.isEmpty() || (hasTime.getAsBoolean() && canFollow(write));
-      // After a refusal the next write asks for memory too, and so does not overtake this one.
       if (!joins || !take(write) || write.failure != null) {
         break;
       }
@@ -111,7 +110,9 @@ final class Resolution {
   }
 
   private boolean canFollow(RowWrite write) {
-    if (write.caller.hasLeft() || (write.nonce != null && nonces.contains(write.nonce))) {
+    if (write.caller.hasLeft()
+        || write.caller.refusal() != null
+        || (write.nonce != null && nonces.contains(write.nonce))) {
       return false;
     }
     if (write.shape == Shape.DELTAS) {

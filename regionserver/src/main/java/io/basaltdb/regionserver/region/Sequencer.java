@@ -137,7 +137,7 @@ final class Sequencer {
       RowLine held = lines.isEmpty() ? null : lines.get(ByteBuffer.wrap(write.row()));
       if (held != null) {
         held.writes.add(write);
-      } else if (reads(write) || refusal() != null || mustWait(write)) {
+      } else if (reads(write) || refusal(write) != null || mustWait(write)) {
         drain(new RowLine(write));
       } else {
         stampPlain(write);
@@ -182,7 +182,7 @@ final class Sequencer {
   /** Stages the first writes of a line, or returns false having arranged for it to be resumed. */
   private boolean attempt(RowLine line, RowWrite write, boolean plain) {
     try {
-      write.failure = write.caller.hasLeft() ? abandoned : refusal();
+      write.failure = write.caller.hasLeft() ? abandoned : refusal(write);
       if (write.failure == null && mustWait(write)) {
         waitForTick(line);
         return false;
@@ -378,6 +378,11 @@ final class Sequencer {
     } catch (RejectedExecutionException stopping) {
       return false;
     }
+  }
+
+  private @Nullable IOException refusal(RowWrite write) {
+    IOException ofCaller = write.caller.refusal();
+    return ofCaller == null ? refusal() : ofCaller;
   }
 
   private @Nullable IOException refusal() {

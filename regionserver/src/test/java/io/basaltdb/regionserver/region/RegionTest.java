@@ -82,6 +82,7 @@ class RegionTest {
   private final List<Throwable> fatal = new ArrayList<>();
   private volatile LongSupplier clock = nowMillis::get;
   private volatile Executor afterAnswers = threads;
+  private volatile WriteAdmission admission = bytes -> {};
   private StoreResources resources;
   private Region region;
 
@@ -476,9 +477,41 @@ class RegionTest {
     assertThat(region.sweepDue()).isFalse();
   }
 
+  @Test
+  void noWriteOfABatchOvertakesOneThatFoundNoMemory() throws IOException {
+    run(put("one", "a", "old"));
+    for (int size : new int[] {3, 3000}) {
+      Ledger caller = new Ledger();
+      caller.hasRoom = false;
+      List<RowWrite> writes =
+          batch(size, i -> (i == 1 ? append("a", "+", true) : put("one", "a", "v" + i)));
+      writes.forEach(write -> write.caller(caller));
+      runAll(writes);
+      assertThat(values("one")).containsExactly("v0");
+      assertThat(writes.subList(1, size)).allMatch(write -> write.failure() != null);
+    }
+  }
+
+  @Test
+  void noWriteOfABatchOvertakesOneThatWasNotAdmitted() throws IOException {
+    AtomicLong asked = new AtomicLong();
+    admission =
+        bytes -> {
+          if (asked.incrementAndGet() == 2) {
+            throw new CallException(ErrorKind.REGION_TOO_BUSY, "The log is not keeping up");
+          }
+        };
+    List<RowWrite> writes = batch(3, i -> put("one", "a", "v" + i));
+    runAll(writes);
+    assertThat(values("one")).containsExactly("v0");
+    assertThat(writes.get(2).failure()).hasMessageContaining("not keeping up");
+  }
+
   private static final class Ledger implements Caller {
     final AtomicLong heldBytes = new AtomicLong();
     volatile boolean hasLeft;
+    volatile boolean hasRoom = true;
+    volatile CallException refusal;
 
     @Override
     public boolean hasLeft() {
@@ -486,7 +519,16 @@ class RegionTest {
     }
 
     @Override
-    public void hold(long bytes, long ownBytes) {
+    public CallException refusal() {
+      return refusal;
+    }
+
+    @Override
+    public void hold(long bytes, long ownBytes) throws CallException {
+      if (!hasRoom) {
+        refusal = new CallException(ErrorKind.REGION_TOO_BUSY, "No room");
+        throw refusal;
+      }
       heldBytes.addAndGet(bytes);
     }
 
@@ -569,7 +611,7 @@ class RegionTest {
             threads,
             threads,
             work -> afterAnswers.execute(work),
-            bytes -> {},
+            bytes -> admission.admit(bytes),
             1000,
             fatal::add));
   }
