@@ -24,6 +24,9 @@ final class Rewinder {
   private static final int MARKERS = RowFormat.FAMILY_MARKERS | RowFormat.COLUMN_MARKERS;
   private static final int DELETES_PER_BATCH = 10_000;
 
+  /** How far ahead of its write a timestamp may be, and still have been read off that clock. */
+  private static final long LEAD_MILLIS = 60_000;
+
   private final Database database;
   private final StoreWriter writer;
   private final EditApplier applier;
@@ -107,15 +110,18 @@ final class Rewinder {
   private void rewrite(OldRow old) throws IOException {
     LongStream.Builder found = LongStream.builder();
     long[] newestRight = {0};
+    boolean[] byTheClock = {false};
     old.forEachSurvivor(
         cell -> {
           if (isWrong(cell.timestamp)) {
             found.add(cell.timestamp);
+            byTheClock[0] |= cell.timestamp <= Moments.millis(cell.birth) + LEAD_MILLIS;
           } else if (cell.timestamp <= nowMillis) {
             newestRight[0] = Math.max(newestRight[0], cell.timestamp);
           }
         });
-    long[] stamps = found.build().sorted().distinct().toArray();
+    // All move or none, so that the row keeps its order and its markers cover the same cells.
+    long[] stamps = byTheClock[0] ? found.build().sorted().distinct().toArray() : new long[0];
     long firstStamp = Math.max(nowMillis - stamps.length, newestRight[0]) + 1;
     newestStamp = Math.max(newestStamp, firstStamp + stamps.length - 1);
 

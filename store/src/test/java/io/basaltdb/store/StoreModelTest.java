@@ -62,6 +62,7 @@ class StoreModelTest {
   private int values;
   private long leapFromMillis;
   private long leapToMillis;
+  private long latestMillis;
 
   private final class Clock implements StoreClock {
     @Override
@@ -149,7 +150,10 @@ class StoreModelTest {
   private void changeClock() throws IOException {
     if (ifWrong.isEmpty()) {
       leapFromMillis = nowMillis + 3 * GRAIN_MILLIS;
-      leapToMillis = leapFromMillis + pick(List.of(10_000L, 28_800_000L, 100_000_000_000L));
+      // Past what earlier leaps left in the future, since the model does not know when folds ran.
+      leapToMillis =
+          Math.max(leapFromMillis, latestMillis)
+              + pick(List.of(10_000L, 28_800_000L, 100_000_000_000L));
       nowMillis = leapToMillis;
       long stop = Moments.startOf(leapFromMillis);
       model.forEach(
@@ -168,6 +172,7 @@ class StoreModelTest {
     ifWrong.clear();
     long lastWrite = test.store.moment();
     modelRows().forEach(row -> row.forEach(family -> family.correct(leapToMillis, lastWrite)));
+    latestMillis = nowMillis;
     nowMillis = leapFromMillis;
     if (random.nextInt(4) == 0) {
       splitAndMerge();
