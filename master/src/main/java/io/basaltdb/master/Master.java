@@ -88,7 +88,7 @@ public final class Master implements AutoCloseable {
       resources.own(zooKeeper);
       ZooKeeperDirectory directory = new ZooKeeperDirectory(zooKeeper, options.znodes());
       Election election = new Election(zooKeeper, options.znodes(), self);
-      ClusterClock clock = ClusterClock.start(settings, root, zooKeeper, self.address());
+      ClusterClock clock = ClusterClock.start(settings, root, zooKeeper, self.address(), false);
       resources.own(clock);
       Master master =
           new Master(

@@ -64,7 +64,7 @@ public final class RegionServer implements AutoCloseable {
     CuratorFramework zooKeeper = ZooKeeperClients.connect(settings, ZnodeSecret.of(settings, root));
     parts.own(zooKeeper);
     ClusterClock clock =
-        ClusterClock.start(settings, root, zooKeeper, address.startingNow().address());
+        ClusterClock.start(settings, root, zooKeeper, address.startingNow().address(), true);
     parts.own(clock);
     this.membership = new Membership(settings, address, dataDir, root, zooKeeper, clock);
     ClientService calls = new ClientService(new Directory(membership), settings);

@@ -31,6 +31,9 @@ record ClockHistory(
 
   static final long PERIOD_MILLIS = Duration.ofMinutes(1).toMillis();
 
+  /** A step back by no more than this is waited out, which is soon done and rewrites nothing. */
+  static final long SMALL_STEP_MILLIS = Duration.ofMinutes(10).toMillis();
+
   /** How long the servers have to run before a leap is taken for a stop. */
   private static final long DOUBT_MILLIS = Duration.ofDays(1).toMillis();
 
@@ -67,12 +70,21 @@ record ClockHistory(
     if (wallMillis >= seenMillis - skewMillis) {
       return meetingAt(0).reaching(wallMillis);
     }
-    if (allows(wallMillis, skewMillis)) {
+    // A clock that is still catching up comes within the leaps too, but it has not gone back.
+    long lastWall = Math.min(seenMillis, 2 * seenMillis - meetMillis);
+    if (wallMillis < lastWall - SMALL_STEP_MILLIS && allows(wallMillis, skewMillis)) {
       return correctedTo(wallMillis, skewMillis);
     }
-    return timeAt(wallMillis) >= seenMillis - skewMillis
+    // A clock that is behind says nothing of how long a stop was, so it makes no leap.
+    long passed = timeAt(wallMillis) - seenMillis;
+    return passed >= -skewMillis && passed <= 2 * PERIOD_MILLIS + skewMillis
         ? reaching(timeAt(wallMillis))
         : meetingAt(2 * seenMillis - wallMillis);
+  }
+
+  /** Whether a process that knew {@code known}, and has this time, has missed a correction. */
+  boolean voids(ClockHistory known, long nowMillis) {
+    return wrongAfterMillis != known.wrongAfterMillis && nowMillis - seenMillis > 2 * PERIOD_MILLIS;
   }
 
   /** The history once this time has come. */

@@ -50,6 +50,7 @@ public final class ClusterClock implements StoreClock, AutoCloseable {
   private final RootDirectory root;
   private final @Nullable ClockVote vote;
   private final long skewMillis;
+  private final boolean beginsHistory;
   private final ScheduledExecutorService voter = Pools.timer("clock-vote");
   private final ScheduledExecutorService recorder = Pools.timer("clock-history");
   private final Object recording = new Object();
@@ -67,7 +68,12 @@ public final class ClusterClock implements StoreClock, AutoCloseable {
 
   /** With no vote, the process is alone. */
   ClusterClock(
-      SteadyClock.Machine machine, RootDirectory root, @Nullable ClockVote vote, long skewMillis) {
+      SteadyClock.Machine machine,
+      RootDirectory root,
+      @Nullable ClockVote vote,
+      long skewMillis,
+      boolean beginsHistory) {
+    this.beginsHistory = beginsHistory;
     this.root = root;
     this.vote = vote;
     this.skewMillis = skewMillis;
@@ -75,15 +81,24 @@ public final class ClusterClock implements StoreClock, AutoCloseable {
     history = ClockHistory.beginningAt(steady.millis());
   }
 
-  /** {@code address} is the process's host and port. */
+  /**
+   * @param address the process's host and port
+   * @param beginsHistory false for a master: it stamps no user's cells, so its clock need not bind
+   *     the region servers of a new root
+   */
   public static ClusterClock start(
-      Settings settings, RootDirectory root, CuratorFramework zooKeeper, String address) {
+      Settings settings,
+      RootDirectory root,
+      CuratorFramework zooKeeper,
+      String address,
+      boolean beginsHistory) {
     ClockVote vote =
         settings.standalone()
             ? null
             : new ClockVote(zooKeeper, Znodes.from(settings).child("clocks"), address);
     long skewMillis = settings.getInt(SKEW_KEY, 30_000, 1000, Integer.MAX_VALUE);
-    ClusterClock clock = new ClusterClock(SteadyClock.THIS_MACHINE, root, vote, skewMillis);
+    ClusterClock clock =
+        new ClusterClock(SteadyClock.THIS_MACHINE, root, vote, skewMillis, beginsHistory);
     everyRound(clock.voter, clock::review);
     everyRound(clock.recorder, clock::noteTime);
     return clock;
@@ -103,7 +118,10 @@ public final class ClusterClock implements StoreClock, AutoCloseable {
         long wall = steady.millis();
         history =
             HistoryFile.update(
-                root, ClockHistory.beginningAt(wall), past -> past.startedAt(wall, skewMillis));
+                root,
+                ClockHistory.beginningAt(wall),
+                beginsHistory,
+                past -> past.startedAt(wall, skewMillis));
         if (history.timeAt(wall) != wall) {
           LOG.warn(
               "This machine's clock shows {}, but the root directory was in use at {}. The time goes on from there, at half speed, until the clock is set right or catches up.",
@@ -130,8 +148,8 @@ public final class ClusterClock implements StoreClock, AutoCloseable {
   public OptionalLong wrongAfter(long lastWriteMillis) {
     ClockHistory known = history;
     long now = millis();
-    // A region that is only this far ahead came from another right clock, and slows down instead.
-    if (lastWriteMillis <= now + 2 * skewMillis + ClockHistory.PERIOD_MILLIS
+    // A region that is only this far ahead slows down instead.
+    if (lastWriteMillis <= now + 2 * skewMillis + ClockHistory.SMALL_STEP_MILLIS
         || lastWriteMillis > known.wrongUntilMillis()) {
       return OptionalLong.empty();
     }
@@ -217,9 +235,15 @@ public final class ClusterClock implements StoreClock, AutoCloseable {
       ClockHistory known = history;
       long now = millis();
       if (!revoked.isDone() && now - known.seenMillis() >= ClockHistory.PERIOD_MILLIS) {
-        ClockHistory stored = HistoryFile.update(root, known, past -> past.reaching(now));
+        ClockHistory stored =
+            HistoryFile.update(
+                root,
+                known,
+                beginsHistory,
+                past -> past.voids(known, now) ? past : past.reaching(now));
         // Another process may have changed course, which this one does only when it is admitted.
-        history = stored.meetingAt(known.meetMillis());
+        history =
+            stored.voids(known, now) ? known.reaching(now) : stored.meetingAt(known.meetMillis());
       }
     }
   }

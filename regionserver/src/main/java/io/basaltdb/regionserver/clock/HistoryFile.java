@@ -32,9 +32,10 @@ final class HistoryFile {
    * Returns the changed history, even if it cannot be stored: a server has to start on a full disk.
    *
    * @param blank stands in for a history that is missing or damaged
+   * @param begins whether to store a history if the root has none
    */
   static ClockHistory update(
-      RootDirectory root, ClockHistory blank, UnaryOperator<ClockHistory> change)
+      RootDirectory root, ClockHistory blank, boolean begins, UnaryOperator<ClockHistory> change)
       throws IOException {
     while (true) {
       long[] numbers =
@@ -51,7 +52,7 @@ final class HistoryFile {
       }
       ClockHistory next = change.apply(last == 0 ? blank : parse(stored, path(last), blank));
       try {
-        if (!format(next).equals(stored)) {
+        if ((last > 0 || begins) && !format(next).equals(stored)) {
           root.createDirectories(DIRECTORY);
           if (!root.createExclusive(path(last + 1), format(next).getBytes(US_ASCII))) {
             continue;

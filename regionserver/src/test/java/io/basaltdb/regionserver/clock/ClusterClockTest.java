@@ -140,6 +140,71 @@ class ClusterClockTest implements SteadyClock.Machine {
   }
 
   @Test
+  void aSmallStepBackAfterAStopVoidsNothing() throws IOException {
+    right += 48 * HOUR;
+    restart(0);
+    run(HOUR);
+    long lastWrite = right;
+    restart(-5 * MINUTE);
+    assertThat(clock.wrongAfter(lastWrite)).isEmpty();
+    assertThat(clock.millis()).isEqualTo(lastWrite);
+    run(10 * MINUTE);
+    assertThat(clock.millis()).isEqualTo(wallMillis());
+  }
+
+  @Test
+  void aClockThatIsCatchingUpIsNotTakenForACorrection() throws IOException {
+    right += 6 * HOUR;
+    restart(0);
+    restart(-8 * HOUR);
+    run(6 * HOUR);
+    long lastWrite = clock.millis();
+    right += HOUR;
+    restart(-8 * HOUR);
+    assertThat(clock.wrongAfter(lastWrite)).isEmpty();
+    assertThat(clock.millis()).isEqualTo(lastWrite);
+  }
+
+  @Test
+  void aClockThatIsLessBehindThanBeforeMakesNoLeap() throws IOException {
+    long lastWrite = right;
+    restart(-right);
+    restart(-HOUR);
+    assertThat(clock.millis()).isEqualTo(lastWrite);
+  }
+
+  @Test
+  void aServerThatIsStillAheadLeavesACorrectionAlone() throws IOException {
+    restart(8 * HOUR);
+    long firstWrong = clock.millis();
+    run(HOUR);
+    error = 0;
+    try (ClusterClock other = new ClusterClock(this, root, null, SKEW, true)) {
+      other.admit();
+    }
+    run(2 * MINUTE);
+    long lastWrong = clock.millis();
+    assertThat(lastWrong - clock.doubtedMillis()).isLessThanOrEqualTo(right);
+    restart(0);
+    assertThat(clock.wrongAfter(lastWrong)).hasValue(firstWrong - SKEW - 1);
+  }
+
+  @Test
+  void aMasterThatIsAheadDoesNotSetANewRootsTime(@TempDir Path empty) throws IOException {
+    root.close();
+    root = RootDirectory.open(empty.toString());
+    error = 8 * HOUR;
+    try (ClusterClock master = new ClusterClock(this, root, null, SKEW, false)) {
+      master.admit();
+      right += 2 * MINUTE;
+      master.noteTime();
+      restart(0);
+      assertThat(clock.millis()).isEqualTo(right);
+      assertThat(clock.wrongAfter(master.millis())).as("its catalog").isPresent();
+    }
+  }
+
+  @Test
   void aDamagedHistoryStopsNoStart() throws IOException {
     Path file = directory.resolve("clock").resolve(root.list("clock").get(0).name());
     Files.writeString(file, Files.readString(file).replaceFirst(" 18", " 98"));
@@ -167,7 +232,7 @@ class ClusterClockTest implements SteadyClock.Machine {
       clock.close();
     }
     error = newError;
-    clock = new ClusterClock(this, root, null, SKEW);
+    clock = new ClusterClock(this, root, null, SKEW, true);
     revoked = clock.admit().orElseThrow();
   }
 
