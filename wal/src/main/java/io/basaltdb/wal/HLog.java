@@ -109,7 +109,7 @@ public final class HLog implements AutoCloseable {
     this.root = root;
     this.name = name;
     this.onFailure = onFailure;
-    this.chain = new SegmentChain(root, Logs.directory(name), options, lease);
+    this.chain = new SegmentChain(root, name, options, lease);
     this.committer = new Thread(this::commitUntilStopped, "basalt-log");
     committer.setDaemon(true);
   }

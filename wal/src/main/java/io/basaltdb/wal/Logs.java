@@ -11,6 +11,7 @@ import java.util.TreeMap;
 public final class Logs {
   private static final String DIRECTORY = "logs";
   private static final String FENCED = ".fenced";
+  private static final String BEGUN = ".begun";
 
   /** One writer's log. A name is never used twice. */
   public record Entry(String name, boolean fenced) {}
@@ -20,7 +21,7 @@ public final class Logs {
   public static List<Entry> list(RootDirectory root) throws IOException {
     List<Entry> logs = new ArrayList<>();
     for (RootDirectory.Entry entry : root.listIfPresent(DIRECTORY)) {
-      if (entry.directory()) {
+      if (entry.directory() && !entry.name().endsWith(BEGUN)) {
         String name = entry.name();
         boolean fenced = name.endsWith(FENCED);
         logs.add(
@@ -49,6 +50,7 @@ public final class Logs {
 
   /** Deletes a fenced log. */
   public static void delete(RootDirectory root, String name) throws IOException {
+    root.delete(begunMark(name));
     root.delete(fencedDirectory(name));
   }
 
@@ -64,6 +66,11 @@ public final class Logs {
 
   static String directory(String name) {
     return DIRECTORY + "/" + name;
+  }
+
+  /** An empty directory, made once the log has a span. It tells an emptied log from a new one. */
+  static String begunMark(String name) {
+    return directory(name) + BEGUN;
   }
 
   static String fencedDirectory(String name) {

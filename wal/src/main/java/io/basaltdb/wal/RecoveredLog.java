@@ -38,6 +38,8 @@ public final class RecoveredLog implements Closeable {
   /** Absent from a log of version 1. */
   private final Optional<LogSpan> span;
 
+  private final boolean hadSpan;
+
   /** The local copy of each path. */
   private final Map<String, Path> files = new HashMap<>();
 
@@ -53,7 +55,12 @@ public final class RecoveredLog implements Closeable {
   }
 
   private RecoveredLog(
-      RootDirectory root, String directory, List<RootDirectory.Entry> entries, Path scratch) {
+      RootDirectory root,
+      String directory,
+      List<RootDirectory.Entry> entries,
+      boolean hadSpan,
+      Path scratch) {
+    this.hadSpan = hadSpan;
     this.root = root;
     this.scratch = scratch;
     this.directory = directory;
@@ -93,9 +100,11 @@ public final class RecoveredLog implements Closeable {
       RootDirectory root, String name, boolean fenced, Path scratch, Reading reading)
       throws IOException {
     String directory = fenced ? Logs.fencedDirectory(name) : Logs.directory(name);
+    // Before the listing, which a live writer may overtake.
+    boolean hadSpan = root.exists(Logs.begunMark(name));
     RecoveredLog log;
     try {
-      log = new RecoveredLog(root, directory, root.list(directory), scratch);
+      log = new RecoveredLog(root, directory, root.list(directory), hadSpan, scratch);
     } catch (NoSuchFileException e) {
       throw new DamagedDataException(
           "The log %s is missing from %s, though a checkpoint needs it.".formatted(name, root));
@@ -184,7 +193,7 @@ public final class RecoveredLog implements Closeable {
   private void checkEnds(LogFormat.@Nullable Header newest, LogFormat.@Nullable Header oldest)
       throws DamagedDataException {
     if (span.isEmpty()) {
-      if (newest != null && newest.spanned()) {
+      if (hadSpan || (newest != null && newest.spanned())) {
         throw missing("The .span file");
       }
     } else if ((newest == null ? 0 : newest.number()) < span.get().last()) {

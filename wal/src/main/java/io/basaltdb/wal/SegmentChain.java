@@ -32,6 +32,7 @@ final class SegmentChain implements Closeable {
   private static final Duration MAX_ROLL_PAUSE = Duration.ofMinutes(5);
 
   private final RootDirectory root;
+  private final String name;
   private final String directory;
   private final LogOptions options;
   private final LogLease lease;
@@ -56,9 +57,10 @@ final class SegmentChain implements Closeable {
   /** Guarded by spanLock. */
   private @Nullable LogSpan span;
 
-  SegmentChain(RootDirectory root, String directory, LogOptions options, LogLease lease) {
+  SegmentChain(RootDirectory root, String name, LogOptions options, LogLease lease) {
     this.root = root;
-    this.directory = directory;
+    this.name = name;
+    this.directory = Logs.directory(name);
     this.options = options;
     this.lease = lease;
   }
@@ -181,7 +183,10 @@ final class SegmentChain implements Closeable {
   }
 
   private RootDirectory.SegmentWriter create(long segment) throws IOException {
-    extendSpan(1, 0);
+    if (number == 0) {
+      extendSpan(1, 0);
+      root.createDirectories(Logs.begunMark(name));
+    }
     Long spare = spares.poll();
     if (spare != null) {
       root.rename(sparePath(spare), path(segment));

@@ -210,6 +210,33 @@ abstract class RootContract {
   }
 
   @Test
+  void anEmptiedLogIsLostData() throws Exception {
+    HLog log = log(true, 1 << 20);
+    new TestWriter(log, 1).write(1);
+    log.close();
+    log.awaitStopped(Duration.ofMinutes(1));
+    for (RootDirectory.Entry file : root.list("logs/server")) {
+      root.delete("logs/server/" + file.name());
+    }
+
+    assertThatThrownBy(() -> RecoveredLog.inspect(root, "server", scratch.resolve("copies")))
+        .hasMessageContaining(".span file is missing");
+    assertThatThrownBy(this::recover)
+        .isInstanceOf(DamagedDataException.class)
+        .hasMessageContaining(".span file is missing");
+    Logs.delete(root, "server");
+    assertThat(root.list("logs")).isEmpty();
+  }
+
+  @Test
+  void aLogThatNeverTookAWriteIsEmpty() throws Exception {
+    root.createDirectories("logs/server");
+    try (RecoveredLog recovered = recover()) {
+      assertThat(TestWriter.replay(recovered, 1, 0)).isZero();
+    }
+  }
+
+  @Test
   void aMissingLogIsLostData() {
     assertThatThrownBy(this::recover)
         .isInstanceOf(DamagedDataException.class)
