@@ -127,7 +127,7 @@ final class Term {
                 servers.setGrants(stored.grants());
                 announcer.announceTables(stored);
               });
-      AdminContext serving = new AdminContext(loop, servers);
+      AdminContext serving = new AdminContext(loop, servers, store::logTrouble);
       confirm();
       context = serving;
       announcer.announceMaster(catalog, seat.self());

@@ -43,7 +43,7 @@ import java.util.function.Consumer;
  * Keeps the catalog in a region like any other, with a log of its own. Opening it at a new master
  * epoch fences every earlier master, whose next write then fails.
  *
- * <p>Threads: one.
+ * <p>Threads: one, except for {@link #logTrouble}.
  */
 public final class CatalogStore implements AutoCloseable {
   /** No table's region has this id. */
@@ -149,6 +149,11 @@ public final class CatalogStore implements AutoCloseable {
       edit.changedRows().forEach((key, row) -> mutations.add(mutation(key.getBytes(UTF_8), row)));
       region.writeAtomically(mutations);
     }
+  }
+
+  /** Why writes wait, or are less safe than they should be. */
+  public Optional<String> logTrouble() {
+    return host.logTrouble();
   }
 
   /** Checkpoints, so that the next master has no log to replay. */

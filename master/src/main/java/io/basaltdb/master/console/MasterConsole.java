@@ -107,9 +107,21 @@ public final class MasterConsole implements AutoCloseable {
   }
 
   private Health ownHealth() {
-    if (look().isPresent()) {
-      return new Health(true, "This is the active master.");
+    try {
+      return activeHealth(master.active().logTrouble().get());
+    } catch (CallException notActive) {
+      return backupHealth();
     }
+  }
+
+  private static Health activeHealth(Optional<String> logTrouble) {
+    String role = "This is the active master.";
+    return logTrouble
+        .map(trouble -> new Health(false, role + " " + trouble + "."))
+        .orElseGet(() -> new Health(true, role));
+  }
+
+  private Health backupHealth() {
     try {
       return directory
           .activeMaster()

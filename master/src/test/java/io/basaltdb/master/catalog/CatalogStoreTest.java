@@ -10,6 +10,8 @@ import io.basaltdb.server.Settings;
 import io.basaltdb.store.StoreClock;
 import io.basaltdb.wal.RootDirectory;
 import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -62,6 +64,54 @@ class CatalogStoreTest {
     assertThat(second.load().equals(written)).isTrue();
     assertThat(open(4).load().equals(written)).isTrue();
     assertThatThrownBy(() -> open(3)).isInstanceOf(IOException.class);
+  }
+
+  @Test
+  void aShortPipelineIsTrouble() throws IOException {
+    CatalogStore sound = open(1);
+    sound.load();
+    assertThat(sound.logTrouble()).isEmpty();
+
+    root = withShortPipelines(root);
+    CatalogStore store = open(2);
+    write(store, store.load(), Fixtures.create(schema("t"), 1));
+
+    assertThat(store.logTrouble()).get().asString().contains("2 of its 3 replicas");
+  }
+
+  private static RootDirectory withShortPipelines(RootDirectory real) {
+    return (RootDirectory)
+        Proxy.newProxyInstance(
+            RootDirectory.class.getClassLoader(),
+            new Class<?>[] {RootDirectory.class},
+            (proxy, method, arguments) -> {
+              try {
+                Object result = method.invoke(real, arguments);
+                return result instanceof RootDirectory.SegmentWriter writer
+                    ? new ShortPipeline(writer)
+                    : result;
+              } catch (InvocationTargetException e) {
+                throw e.getCause();
+              }
+            });
+  }
+
+  private record ShortPipeline(RootDirectory.SegmentWriter real)
+      implements RootDirectory.SegmentWriter {
+    @Override
+    public void write(byte[] bytes, int length, boolean force) throws IOException {
+      real.write(bytes, length, force);
+    }
+
+    @Override
+    public RootDirectory.Replicas replicas() {
+      return new RootDirectory.Replicas(2, 3, false);
+    }
+
+    @Override
+    public void close() throws IOException {
+      real.close();
+    }
   }
 
   @Test
