@@ -2,8 +2,10 @@ package io.basaltdb.store.query;
 
 import io.basaltdb.proto.Allowance;
 import io.basaltdb.proto.CallException;
+import io.basaltdb.proto.CellType;
 import io.basaltdb.proto.CellView;
 import io.basaltdb.store.HeldMemory;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -11,85 +13,120 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Copies of a row's cells, kept until a filter has seen the whole row. Its views and bytes serve
- * one row after another, so rows that are rejected leave no garbage.
+ * Copies of a row's cells, kept until a filter has seen the whole row. They are packed into chunks,
+ * so that a wide row costs no object for each, and the last chunk serves one row after another.
  */
 final class HeldRow {
-  private static final int MAX_CHUNK_BYTES = 256 * 1024;
+  private static final int FIRST_CHUNK_BYTES = 2 << 10;
+  private static final int MAX_CHUNK_BYTES = 256 << 10;
 
-  /** What a view itself takes on the heap. */
-  private static final int VIEW_BYTES = 72;
+  // A cell is: type, timestamp, TTL, the two lengths, qualifier, value.
+  private static final int TIMESTAMP_AT = 1;
+  private static final int TTL_AT = TIMESTAMP_AT + Long.BYTES;
+  private static final int QUALIFIER_LENGTH_AT = TTL_AT + Long.BYTES;
+  private static final int VALUE_LENGTH_AT = QUALIFIER_LENGTH_AT + Integer.BYTES;
+  private static final int HEADER_BYTES = VALUE_LENGTH_AT + Integer.BYTES;
 
-  private static final int VIEWS_PER_CHARGE = 64;
+  /** The code of no type. */
+  private static final byte DROPPED = 0;
+
+  /** Neighbouring cells of one family in one chunk. */
+  private static final class Stretch {
+    final byte[] family;
+    final ByteBuffer chunk;
+    final int start;
+    int end;
+
+    Stretch(byte[] family, ByteBuffer chunk, int start) {
+      this.family = family;
+      this.chunk = chunk;
+      this.start = start;
+    }
+  }
 
   private final HeldMemory memory;
-  private List<CellView> views = new ArrayList<>();
-  private byte[] chunk = CellView.NO_BYTES;
+  private final List<Stretch> stretches = new ArrayList<>();
+  private final CellView view = new CellView();
+  private ByteBuffer chunk = ByteBuffer.allocate(0);
   private int chunkUsed;
   private int count;
-  private int taken;
   private long sizeBytes;
+
+  // Where the next cell is read, and where the last was.
+  private int stretchIndex;
+  private int offsetInStretch;
+  private int lastAt;
 
   HeldRow(Allowance allowance) {
     memory = new HeldMemory(allowance);
   }
 
   void clear() {
-    if (memory.bytes() > 4 * MAX_CHUNK_BYTES) {
-      views = new ArrayList<>();
-      chunk = CellView.NO_BYTES;
-      memory.giveBackAll();
+    if (chunk.capacity() > MAX_CHUNK_BYTES) {
+      chunk = ByteBuffer.allocate(0);
     }
+    if (memory.bytes() > chunk.capacity()) {
+      view.setQualifier(CellView.NO_BYTES, 0, 0);
+      view.setValue(CellView.NO_BYTES, 0, 0);
+      memory.giveBack(memory.bytes() - chunk.capacity());
+    }
+    stretches.clear();
     chunkUsed = 0;
     count = 0;
-    taken = 0;
     sizeBytes = 0;
+    rewind();
   }
 
   /** Copies the cell, with an empty value unless {@code withValue}. */
   void add(CellView cell, boolean withValue) throws CallException {
     int valueLength = withValue ? cell.valueLength : 0;
-    int bytes = cell.qualifierLength + valueLength;
-    if (chunk.length - chunkUsed < bytes) {
-      int size = Math.max(bytes, Math.min(2 * chunk.length + 1024, MAX_CHUNK_BYTES));
+    int bytes = HEADER_BYTES + cell.qualifierLength + valueLength;
+    if (chunk.capacity() - chunkUsed < bytes) {
+      long wanted = Math.min(2L * chunk.capacity() + FIRST_CHUNK_BYTES, MAX_CHUNK_BYTES);
+      int size = (int) Math.max(bytes, wanted);
       memory.take(size);
-      chunk = new byte[size];
+      chunk = ByteBuffer.allocate(size);
       chunkUsed = 0;
     }
-    if (count == views.size()) {
-      if (count % VIEWS_PER_CHARGE == 0) {
-        memory.take(VIEWS_PER_CHARGE * VIEW_BYTES);
-      }
-      views.add(new CellView());
+    Stretch last = stretches.isEmpty() ? null : stretches.get(stretches.size() - 1);
+    if (last == null || chunkUsed == 0 || !Arrays.equals(last.family, cell.family)) {
+      last = new Stretch(cell.family, chunk, chunkUsed);
+      stretches.add(last);
     }
-    CellView copy = views.get(count++);
-    copy.row = cell.row;
-    copy.family = cell.family;
-    copy.timestamp = cell.timestamp;
-    copy.type = cell.type;
-    copy.ttlMillis = cell.ttlMillis;
-    copy.setQualifier(chunk, chunkUsed, cell.qualifierLength);
-    append(cell.qualifierArray, cell.qualifierOffset, cell.qualifierLength);
-    copy.setValue(chunk, chunkUsed, valueLength);
+    int at = chunkUsed;
+    chunk
+        .put(at, cell.type.code())
+        .putLong(at + TIMESTAMP_AT, cell.timestamp)
+        .putLong(at + TTL_AT, cell.ttlMillis)
+        .putInt(at + QUALIFIER_LENGTH_AT, cell.qualifierLength)
+        .putInt(at + VALUE_LENGTH_AT, valueLength);
+    at += HEADER_BYTES;
+    System.arraycopy(
+        cell.qualifierArray, cell.qualifierOffset, chunk.array(), at, cell.qualifierLength);
     if (withValue) {
-      append(cell.valueArray, cell.valueOffset, valueLength);
+      System.arraycopy(
+          cell.valueArray, cell.valueOffset, chunk.array(), at + cell.qualifierLength, valueLength);
     }
-    sizeBytes += VIEW_BYTES + bytes;
+    view.row = cell.row;
+    chunkUsed += bytes;
+    last.end = chunkUsed;
+    count++;
+    sizeBytes += bytes;
   }
 
   void retain(Predicate<CellView> wanted) {
-    int kept = 0;
-    for (int i = 0; i < count; i++) {
-      if (wanted.test(views.get(i))) {
-        views.set(i, views.set(kept++, views.get(i)));
+    for (CellView cell; (cell = next()) != null; ) {
+      if (!wanted.test(cell)) {
+        stretches.get(stretchIndex).chunk.put(lastAt, DROPPED);
+        count--;
       }
     }
-    count = kept;
+    rewind();
   }
 
   /** Keeps the order within each family. */
   void sortByFamily() {
-    views.subList(0, count).sort((one, other) -> Arrays.compareUnsigned(one.family, other.family));
+    stretches.sort((one, other) -> Arrays.compareUnsigned(one.family, other.family));
   }
 
   boolean isEmpty() {
@@ -100,17 +137,44 @@ final class HeldRow {
     return sizeBytes;
   }
 
-  /** The next cell. After the last, the row is cleared. */
+  /** The next cell, valid until the next call. After the last, the row is cleared. */
   @Nullable CellView take() {
-    if (taken < count) {
-      return views.get(taken++);
+    CellView cell = next();
+    if (cell == null) {
+      clear();
     }
-    clear();
+    return cell;
+  }
+
+  private @Nullable CellView next() {
+    while (stretchIndex < stretches.size()) {
+      Stretch stretch = stretches.get(stretchIndex);
+      int at = stretch.start + offsetInStretch;
+      if (at == stretch.end) {
+        stretchIndex++;
+        offsetInStretch = 0;
+        continue;
+      }
+      ByteBuffer from = stretch.chunk;
+      int qualifierLength = from.getInt(at + QUALIFIER_LENGTH_AT);
+      int valueLength = from.getInt(at + VALUE_LENGTH_AT);
+      offsetInStretch += HEADER_BYTES + qualifierLength + valueLength;
+      if (from.get(at) != DROPPED) {
+        lastAt = at;
+        view.family = stretch.family;
+        view.type = CellType.ofCode(from.get(at));
+        view.timestamp = from.getLong(at + TIMESTAMP_AT);
+        view.ttlMillis = from.getLong(at + TTL_AT);
+        view.setQualifier(from.array(), at + HEADER_BYTES, qualifierLength);
+        view.setValue(from.array(), at + HEADER_BYTES + qualifierLength, valueLength);
+        return view;
+      }
+    }
     return null;
   }
 
-  private void append(byte[] array, int offset, int length) {
-    System.arraycopy(array, offset, chunk, chunkUsed, length);
-    chunkUsed += length;
+  private void rewind() {
+    stretchIndex = 0;
+    offsetInStretch = 0;
   }
 }
