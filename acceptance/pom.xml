@@ -18,7 +18,7 @@
     <zookeeper.version>${hbase.zookeeper.version}</zookeeper.version>
     <!-- These tests spend half their time waiting for leases, sessions and starts. -->
     <forkCount>${test.forks}</forkCount>
-    <argLine>${test.jvm} -Xmx2g --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED</argLine>
+    <argLine>${test.jvm} -Xmx5g --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED</argLine>
   </properties>
 
   <dependencies>

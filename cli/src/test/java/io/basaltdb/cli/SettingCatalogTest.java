@@ -22,18 +22,28 @@ class SettingCatalogTest {
       Pattern.compile("\"((?:basalt|hbase|zookeeper)\\.[\\w.]*\\w)\"");
   private static final String GENERATED = "<!-- The rest is generated from settings.tsv. -->\n";
 
-  /** Spelled like settings, but file names, table attributes, or keys internal to a job. */
+  /**
+   * Spelled like settings, but file names, attributes, variables for site files, or keys internal
+   * to a job.
+   */
   private static final Set<String> NOT_SETTINGS =
       Set.of(
           "basalt.home",
           "basalt.lock",
           "basalt.log",
           "basalt.mapreduce.failure.watcher",
+          "basalt.mapreduce.output.moments",
           "basalt.mapreduce.partition.keys",
+          "basalt.moment",
+          "basalt.since",
+          "hbase.local.dir",
           "hbase.regionserver.region.split.policy",
           "hbase.security.authentication",
           "hbase.table.sanity.checks",
-          "hbase.version");
+          "hbase.tmp.dir",
+          "hbase.version",
+          "hbase.zookeeper.property.dataDir",
+          "zookeeper.maxCnxns");
 
   @Test
   void listsExactlyTheKeysThatTheSourceNames() throws IOException {

@@ -22,6 +22,8 @@ import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.HdfsConfiguration;
 import org.apache.hadoop.hdfs.protocol.LocatedBlock;
+import org.apache.hadoop.hdfs.server.namenode.SafeModeException;
+import org.apache.hadoop.ipc.RemoteException;
 import org.apache.hadoop.security.AccessControlException;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.slf4j.Logger;
@@ -94,6 +96,22 @@ final class HdfsRoot implements RootDirectory {
       while (hdfs.isInSafeMode()) {
         Revocation.sleep(PROBE_PAUSE, "HDFS to leave safe mode");
       }
+    }
+  }
+
+  /** A NameNode that has been replaced, or only observes, can answer a read but not a change. */
+  @Override
+  public boolean surelyExists(String path) throws IOException {
+    try {
+      hdfs.setTimes(resolve(path), System.currentTimeMillis(), -1);
+      return true;
+    } catch (FileNotFoundException e) {
+      return false;
+    } catch (RemoteException e) {
+      if (!e.getClassName().equals(SafeModeException.class.getName())) {
+        throw e;
+      }
+      return exists(path);
     }
   }
 

@@ -67,6 +67,11 @@ public interface RootDirectory extends Closeable {
   /** Waits while the root cannot be changed for a reason that passes: HDFS's safe mode. */
   default void awaitWritable() throws IOException {}
 
+  /** As {@link #exists}, but never from a copy of the names that is out of date. */
+  default boolean surelyExists(String path) throws IOException {
+    return exists(path);
+  }
+
   /** Takes all rights to the root, and to Basalt's files in it, from other users. */
   void makePrivate() throws IOException;
 

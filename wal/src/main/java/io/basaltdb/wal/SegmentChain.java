@@ -84,7 +84,7 @@ final class SegmentChain implements Closeable {
     try {
       requireNonNull(writer).write(group.bytes(), bytes, options.force() || group.forceRequired());
       // A local writer looks by itself.
-      if (root.remote() && !lease.held() && !root.exists(directory)) {
+      if (root.remote() && !lease.held() && !root.surelyExists(directory)) {
         throw new NoSuchFileException(directory);
       }
     } catch (IOException e) {

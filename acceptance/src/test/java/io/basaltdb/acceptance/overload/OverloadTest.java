@@ -96,7 +96,7 @@ final class OverloadTest {
     survives(
         memoryMib,
         () -> {
-          try (Table table = connections.get(0).getTable(heavy.table())) {
+          try (Table table = connections.get(1).getTable(heavy.table())) {
             for (ResultScanner scanner : heavy.openScanners(table, 150)) {
               heavy.assertLarge(scanner.next());
               scanner.close();
@@ -124,7 +124,7 @@ final class OverloadTest {
 
   private void survives(int memoryMib, Workers.Step load) throws Exception {
     server = Basalt.standalone(directory).set("basalt.memory", memoryMib + "m");
-    server.jvmOptions(List.of("-Xlog:gc:file=/tmp/gc-%t.log")).start();
+    server.jvmOptions(List.of()).start();
     for (int i = 0; i < 12; i++) {
       Configuration client = Stock.tryingLong(server, 60_000);
       if (i == 0) {

@@ -45,7 +45,7 @@ final class StoredRootTest {
   @TempDir Path directory;
 
   @ParameterizedTest
-  @ValueSource(strings = {"root-0.1.zip", "root-0.1-bundles.zip"})
+  @ValueSource(strings = {"root-0.1.zip", "root-0.1-bundles.zip", "root-0.1.0.zip"})
   void everyLaterReleaseOpensIt(String fixture) throws Exception {
     try (Server server = Basalt.standalone(directory)) {
       Path root = server.dataDirectory().resolve("root");

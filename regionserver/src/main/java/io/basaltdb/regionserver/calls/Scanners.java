@@ -22,8 +22,8 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 
 /**
- * A server's open scanners. It ends those whose lease has run out and, when the idle ones hold a
- * quarter of the calls' memory, those idle longest. Threads: any.
+ * A server's open scanners. It ends those whose lease has run out and, when the idle ones hold too
+ * much of the calls' memory, those idle longest. Threads: any.
  */
 final class Scanners implements AutoCloseable {
   static final String LEASE_KEY = "hbase.client.scanner.timeout.period";
@@ -33,7 +33,6 @@ final class Scanners implements AutoCloseable {
   private final Duration lease;
   private final int maxOpen;
   private final MemoryBudget.Client memory;
-  private final long mostIdleBytes;
   private final AtomicLong idleBytes = new AtomicLong();
   private final Map<Long, LeasedScanner> open = new ConcurrentHashMap<>();
 
@@ -47,7 +46,6 @@ final class Scanners implements AutoCloseable {
 
   Scanners(Settings settings, MemoryBudget budget) {
     this.memory = budget.newClient();
-    this.mostIdleBytes = budget.limitBytes() / 4;
     this.lease = Duration.ofMillis(settings.getInt(LEASE_KEY, 60_000, 1, Integer.MAX_VALUE));
     this.maxOpen = settings.getInt(MAX_OPEN_KEY, 10_000, 1, Integer.MAX_VALUE);
     this.expiry =
@@ -67,7 +65,7 @@ final class Scanners implements AutoCloseable {
 
   void giveBack(LeasedScanner scanner) {
     scanner.giveBack();
-    if (idleBytes.get() > mostIdleBytes) {
+    if (idleBytes.get() > memory.budget().mostIdleBytes()) {
       closeLongestIdle();
     }
   }
@@ -124,11 +122,13 @@ final class Scanners implements AutoCloseable {
     long cutoff = System.nanoTime() - lease.toNanos();
     closeIf(scanner -> scanner.idleSinceNanos() - cutoff < 0);
     open.values().forEach(LeasedScanner::rest);
+    closeLongestIdle();
   }
 
   /** Goes well below the limit, so that the sorting is rare. */
   private synchronized void closeLongestIdle() {
     record Idle(LeasedScanner scanner, long sinceNanos) {}
+    long mostIdleBytes = memory.budget().mostIdleBytes();
     if (idleBytes.get() > mostIdleBytes) {
       long now = System.nanoTime();
       open.values().stream()

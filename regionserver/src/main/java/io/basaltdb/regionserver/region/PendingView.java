@@ -76,24 +76,26 @@ final class PendingView implements RowSource {
    * For each of these cells, which are sorted by column, a copy of the newest stored cell of that
    * column in the time range, or null.
    *
-   * @param reader holds the memory for the values. With none, no value is read, and a column that
-   *     is named again gets its next older version.
+   * @param write holds the memory for what is read
+   * @param values if false, a column that is named again gets its next older version
    */
   List<@Nullable CellView> newest(
       List<CellView> columns,
       long minTimestamp,
       long maxTimestampExclusive,
-      @Nullable RowWrite reader)
+      RowWrite write,
+      boolean values)
       throws IOException {
     List<@Nullable CellView> found = new ArrayList<>(columns.size());
     while (found.size() < columns.size()) {
       byte[] family = columns.get(found.size()).family;
       ReadScope.Family range =
           new ReadScope.Family(schema().familyIndex(family), minTimestamp, maxTimestampExclusive);
-      try (RowCursor cursor = row(row, new ReadScope(List.of(range), false, true), mode)) {
+      try (RowCursor cursor =
+          row(row, new ReadScope(List.of(range), false, true, write.workingMemory()), mode)) {
         ColumnFinder finder = new ColumnFinder(cursor.next() ? cursor.cells(0) : null, range);
         do {
-          found.add(finder.find(columns.get(found.size()), reader));
+          found.add(finder.find(columns.get(found.size()), values ? write : null));
         } while (found.size() < columns.size()
             && Arrays.equals(columns.get(found.size()).family, family));
       }

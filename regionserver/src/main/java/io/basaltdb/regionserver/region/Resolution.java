@@ -157,7 +157,7 @@ final class Resolution {
       for (Mutation mutation : write.mutations) {
         switch (mutation.kind) {
           case PUT -> resolvePut(mutation);
-          case DELETE -> resolveDelete(mutation.cells);
+          case DELETE -> resolveDelete(write, mutation.cells);
           case INCREMENT, APPEND -> resolveDeltas(write, mutation, results);
         }
       }
@@ -175,7 +175,7 @@ final class Resolution {
     for (CellView result : first.results()) {
       write.holdForResults((long) RESULT_COPIES * result.valueLength);
       if (result instanceof AppendedCell appended) {
-        CellView later = view.newest(List.of(result), 0, Long.MAX_VALUE, write).get(0);
+        CellView later = view.newest(List.of(result), 0, Long.MAX_VALUE, write, true).get(0);
         readBytes += later == null ? 0 : later.valueLength;
         if (later == null || !appended.takeValueFrom(later)) {
           view.outcomes.load(appended);
@@ -196,7 +196,7 @@ final class Resolution {
     CellView wanted =
         CellView.of(row, column.family, column.qualifier, 0, CellType.PUT, CellView.NO_BYTES);
     CellView stored =
-        view.newest(List.of(wanted), column.minTimestamp, column.maxTimestampExclusive, write)
+        view.newest(List.of(wanted), column.minTimestamp, column.maxTimestampExclusive, write, true)
             .get(0);
     if (stored != null) {
       liftPutsTo(stored.timestamp);
@@ -224,7 +224,7 @@ final class Resolution {
     List<CellView> markers = new ArrayList<>();
     fresh.forEach(write -> markers.addAll(write.mutations.get(0).cells));
     try {
-      resolveDelete(markers);
+      resolveDelete(taken.get(0), markers);
     } catch (WouldBlockException e) {
       throw e;
     } catch (IOException | RuntimeException e) {
@@ -233,13 +233,13 @@ final class Resolution {
     }
   }
 
-  private void resolveDelete(List<CellView> markers) throws IOException {
+  private void resolveDelete(RowWrite write, List<CellView> markers) throws IOException {
     List<CellView> open = new ArrayList<>();
     for (CellView cell : markers) {
       (WriteChecks.deletesNewestVersion(cell) ? open : cells).add(cell);
     }
     open.sort(BY_COLUMN);
-    List<@Nullable CellView> versions = view.newest(open, 0, Long.MAX_VALUE, null);
+    List<@Nullable CellView> versions = view.newest(open, 0, Long.MAX_VALUE, write, false);
     for (int i = 0; i < open.size(); i++) {
       CellView version = versions.get(i);
       cells.add(version == null ? open.get(i) : restamped(open.get(i), version.timestamp));
@@ -253,7 +253,7 @@ final class Resolution {
     List<CellView> unread = new ArrayList<>(deltas);
     unread.removeIf(changed::containsKey);
     List<@Nullable CellView> stored =
-        view.newest(unread, mutation.minTimestamp, mutation.maxTimestampExclusive, write);
+        view.newest(unread, mutation.minTimestamp, mutation.maxTimestampExclusive, write, true);
     List<Changed> made = new ArrayList<>(deltas.size());
     for (int i = 0, next = 0; i < deltas.size(); i++) {
       Changed last = changed.get(deltas.get(i));

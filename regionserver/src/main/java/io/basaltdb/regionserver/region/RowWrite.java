@@ -1,5 +1,6 @@
 package io.basaltdb.regionserver.region;
 
+import io.basaltdb.proto.Allowance;
 import io.basaltdb.proto.CallException;
 import io.basaltdb.proto.CellView;
 import io.basaltdb.proto.Durability;
@@ -106,6 +107,22 @@ public final class RowWrite {
   void holdWhileWorking(long bytes) throws CallException {
     caller.hold(bytes, workingBytes + resultBytes);
     workingBytes += bytes;
+  }
+
+  /** For a read of its row, which gives back all that it takes. */
+  Allowance workingMemory() {
+    return new Allowance() {
+      @Override
+      public void take(long bytes) throws CallException {
+        holdWhileWorking(bytes);
+      }
+
+      @Override
+      public void giveBack(long bytes) {
+        workingBytes -= bytes;
+        caller.release(bytes);
+      }
+    };
   }
 
   void holdForResults(long bytes) throws CallException {

@@ -47,6 +47,7 @@ public final class MemoryBudget {
   // Written under the lock.
   private volatile @Nullable MemoryAccount leader;
   private volatile boolean leaderWaits;
+  private volatile long leaderBytes;
   private volatile int waiters;
 
   public MemoryBudget(long limitBytes) {
@@ -83,6 +84,11 @@ public final class MemoryBudget {
   /** The most that one call may hold. It leaves some room for the light calls beside it. */
   public long mostCallBytes() {
     return limitBytes / 16 * 13;
+  }
+
+  /** The most that may stay with what can be dropped: a quarter, or less if the leader needs it. */
+  public long mostIdleBytes() {
+    return Math.min(limitBytes / 4, mostCallBytes() - (leaderWaits ? leaderBytes : 0));
   }
 
   public long usedBytes() {
@@ -136,6 +142,7 @@ public final class MemoryBudget {
     try {
       while (System.nanoTime() - start < patience) {
         if (leads(account)) {
+          leaderBytes = account.usedBytes() + bytes;
           leaderWaits = true;
         }
         if (account.tryTake(bytes)) {

@@ -76,10 +76,12 @@ class MemoryBudgetTest {
     assertRefused(() -> second.takeWaiting(30 * MIB, inAMinute()));
     assertRefused(() -> second.take(MIB));
     holding(1000).close();
+    assertThat(budget.mostIdleBytes()).isEqualTo(2 * MIB);
 
     second.close();
     grown.get();
     assertThat(first.usedBytes()).isEqualTo(50 * MIB);
+    assertThat(budget.mostIdleBytes()).isEqualTo(16 * MIB);
   }
 
   @Test
