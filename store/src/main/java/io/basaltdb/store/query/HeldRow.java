@@ -146,6 +146,7 @@ final class HeldRow {
     return cell;
   }
 
+  @SuppressWarnings("ByteBufferBackingArray") // Chunks are allocated whole.
   private @Nullable CellView next() {
     while (stretchIndex < stretches.size()) {
       Stretch stretch = stretches.get(stretchIndex);
