@@ -82,6 +82,8 @@ public final class ClusterClock implements StoreClock, AutoCloseable {
   }
 
   /**
+   * Starts to keep the time.
+   *
    * @param address the process's host and port
    * @param beginsHistory false for a master: it stamps no user's cells, so its clock need not bind
    *     the region servers of a new root
