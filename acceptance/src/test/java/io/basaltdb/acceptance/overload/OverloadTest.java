@@ -2,6 +2,7 @@ package io.basaltdb.acceptance.overload;
 
 import static io.basaltdb.acceptance.Stock.FAMILY;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.basaltdb.acceptance.Resident;
 import io.basaltdb.acceptance.Stock;
@@ -17,6 +18,8 @@ import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.ConnectionFactory;
@@ -28,6 +31,7 @@ import org.apache.hadoop.hbase.client.Table;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -103,6 +107,40 @@ final class OverloadTest {
             }
           }
         });
+  }
+
+  /** The sizes that docs/limits.md gives for one call. */
+  @Tag("long")
+  @Test
+  void theLargestCallsWorkAndLargerOnesAreRefusedByName() throws Exception {
+    survives(
+        1024,
+        () -> {
+          byte[] value = new byte[10_000_000];
+          try (Table table = connections.get(1).getTable(heavy.table())) {
+            table.put(puts(400_000, Bytes::toBytes, FAMILY));
+            table.put(puts(25, i -> FAMILY, value));
+            table.put(onePut(7, value));
+            assertThatThrownBy(() -> table.put(onePut(10, value)))
+                .hasMessageContaining("basalt.memory");
+            assertThatThrownBy(() -> table.get(new Get(FAMILY)))
+                .hasMessageContaining("in one piece");
+            assertThat(table.get(new Get(FAMILY).setMaxResultsPerColumnFamily(21)).size())
+                .isEqualTo(21);
+          }
+        });
+  }
+
+  private static List<Put> puts(int count, IntFunction<byte[]> row, byte[] value) {
+    return IntStream.range(0, count)
+        .mapToObj(i -> new Put(row.apply(i)).addColumn(FAMILY, Bytes.toBytes(i), value))
+        .toList();
+  }
+
+  private static Put onePut(int cells, byte[] value) {
+    Put put = new Put(Bytes.toBytes("one"));
+    IntStream.range(0, cells).forEach(i -> put.addColumn(FAMILY, Bytes.toBytes(i), value));
+    return put;
   }
 
   private void crowd(Kind kind, int threads) throws Exception {

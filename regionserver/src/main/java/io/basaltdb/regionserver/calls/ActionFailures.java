@@ -5,6 +5,7 @@ import io.basaltdb.proto.CallException;
 import io.basaltdb.proto.ErrorKind;
 import io.basaltdb.proto.wire.CommonWire.NameBytesPair;
 import io.basaltdb.server.rpc.Failures;
+import io.basaltdb.server.rpc.RpcCall;
 import java.util.EnumMap;
 import java.util.Map;
 
@@ -17,6 +18,15 @@ final class ActionFailures {
 
   private final Map<ErrorKind, NameBytesPair> shared = new EnumMap<>(ErrorKind.class);
   private long textBytes;
+
+  /** Has the client send the action again: at once, unless it is older than 1.2. */
+  static CallException replyIsFull(RpcCall call) {
+    return new CallException(
+        call.clientAtLeast(1, 2)
+            ? ErrorKind.MULTI_ACTION_RESULT_TOO_LARGE
+            : ErrorKind.REGION_TOO_BUSY,
+        "The batch's results fill the memory that it may have");
+  }
 
   static NameBytesPair inFull(Throwable cause) {
     CallException told = Failures.forClient(cause);

@@ -191,7 +191,7 @@ final class MultiCall {
     if (refusal != null) {
       batch.failed(action, refusal);
     } else if (replyIsFull || cells.sizeBytes() > maxReplyBytes) {
-      batch.failed(action, replyTooLarge());
+      batch.failed(action, ActionFailures.replyIsFull(call));
     } else if (!call.mayBlock()
         && (++getsRun > GETS_ON_EVENT_LOOP || cells.sizeBytes() > REPLY_BYTES_ON_EVENT_LOOP)) {
       return false;
@@ -204,22 +204,13 @@ final class MultiCall {
       } catch (IOException | RuntimeException | OutOfMemoryError e) {
         // With less beside it, or a moment later, it may well find room.
         replyIsFull = cells.sizeBytes() > 0 && MemoryBudget.refused(e);
-        batch.failed(action, replyIsFull ? replyTooLarge() : e);
+        batch.failed(action, replyIsFull ? ActionFailures.replyIsFull(call) : e);
         if (!replyIsFull && CallException.is(e, ErrorKind.CALL_QUEUE_TOO_BIG)) {
           refusal = MemoryBudget.noRoom();
         }
       }
     }
     return true;
-  }
-
-  private CallException replyTooLarge() {
-    // Clients before 1.2 lack the class that says "send the rest again at once".
-    return new CallException(
-        call.clientAtLeast(1, 2)
-            ? ErrorKind.MULTI_ACTION_RESULT_TOO_LARGE
-            : ErrorKind.REGION_TOO_BUSY,
-        "The reply is full");
   }
 
   private void inPool(RpcCall.Task task) {

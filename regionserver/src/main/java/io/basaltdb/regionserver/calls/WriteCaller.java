@@ -45,14 +45,14 @@ final class WriteCaller implements Caller {
         throw earlier;
       }
       if (othersBytes > Math.min(BATCH_BYTES, call.memory().budget().mostCallBytes() / 2)) {
-        throw refuse(batchIsFull());
+        throw refuse(ActionFailures.replyIsFull(call));
       }
     }
     try {
       call.memory().take(bytes);
     } catch (CallException noRoom) {
       if (othersBytes > 0) {
-        throw refuse(batchIsFull());
+        throw refuse(ActionFailures.replyIsFull(call));
       }
       throw noRoom.kind().doNotRetry()
           ? noRoom
@@ -65,15 +65,6 @@ final class WriteCaller implements Caller {
   public void release(long bytes) {
     heldBytes.addAndGet(-bytes);
     call.memory().giveBack(bytes);
-  }
-
-  private CallException batchIsFull() {
-    // Clients before 1.2 lack the class that says "send the rest again at once".
-    return new CallException(
-        call.clientAtLeast(1, 2)
-            ? ErrorKind.MULTI_ACTION_RESULT_TOO_LARGE
-            : ErrorKind.REGION_TOO_BUSY,
-        "The batch's values and results fill the memory that it may have");
   }
 
   private CallException refuse(CallException reason) {
