@@ -96,7 +96,7 @@ class ValuesTest {
     assertThatThrownBy(() -> ClientSettings.of(Map.of("hbase.rpc.timeout", "5s").entrySet()))
         .hasMessageContainingAll("hbase.rpc.timeout", "'5s'");
     assertThatThrownBy(
-            () -> ClientSettings.of(Map.of("hbase.zookeeper.quorum", "zk:2181/hbase").entrySet()))
+            () -> ClientSettings.of(Map.of("hbase.zookeeper.quorum", "zk:port").entrySet()))
         .hasMessageContaining("host:port");
   }
 }

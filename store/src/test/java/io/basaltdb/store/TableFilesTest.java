@@ -159,10 +159,12 @@ class TableFilesTest {
 
   /** RocksDB's compactions hold a few more for a moment, on threads of their own. */
   private void assertHandles(long most) throws Exception {
-    for (int tries = 0; handles() > most && tries < 1000; tries++) {
+    long open = handles();
+    for (int tries = 0; open > most && tries < 1000; tries++) {
       Thread.sleep(10);
+      open = handles();
     }
-    assertThat(handles()).isBetween(4L, most);
+    assertThat(open).isBetween(4L, most);
   }
 
   private long handles() throws IOException {

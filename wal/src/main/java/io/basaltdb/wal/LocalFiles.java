@@ -10,12 +10,10 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Operations on local files that the JDK leaves to its callers. */
 public final class LocalFiles {
-  private static final Logger LOG = LoggerFactory.getLogger(LocalFiles.class);
   private static final int GROUP_AND_OTHERS = 0077;
   private static final int STICKY = 01000;
   private static final String MODE = "unix:mode";
@@ -45,8 +43,12 @@ public final class LocalFiles {
         } catch (NoSuchFileException e) {
           return;
         } catch (FileSystemException e) {
-          LOG.warn(
-              "Other users may be able to read {}. Give it to this user: {}", path, e.getReason());
+          // Asked for only now: a server calls this before it has chosen where its log goes.
+          LoggerFactory.getLogger(LocalFiles.class)
+              .warn(
+                  "Other users may be able to read {}. Give it to this user: {}",
+                  path,
+                  e.getReason());
         }
       }
       if (Files.isDirectory(path)) {

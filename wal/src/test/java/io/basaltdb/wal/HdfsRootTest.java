@@ -71,7 +71,7 @@ final class HdfsRootTest extends RootContract {
     root.upload(Files.write(scratch.resolve("table"), new byte[100]), "table");
     new TestWriter(log(true, 1 << 20), 1).write(5);
 
-    assertThat(tree()).hasSize(7).noneMatch(entry -> entry.isFile() && entry.isErasureCoded());
+    assertThat(tree()).hasSize(8).noneMatch(entry -> entry.isFile() && entry.isErasureCoded());
     try (RecoveredLog live = RecoveredLog.inspect(root, "server", scratch.resolve("copies"))) {
       assertThat(TestWriter.replay(live, 1, 0)).isEqualTo(5);
     }
@@ -253,7 +253,7 @@ final class HdfsRootTest extends RootContract {
 
   private void assertPrivate() throws IOException {
     assertThat(tree())
-        .hasSize(6)
+        .hasSize(7)
         .allMatch(entry -> entry.getPermission().toShort() == (entry.isFile() ? 0600 : 0700));
   }
 

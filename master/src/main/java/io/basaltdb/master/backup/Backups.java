@@ -116,6 +116,10 @@ public record Backups(Settings settings) {
   /** Nothing stops a superuser from leaving files that the servers cannot read. */
   private static void requireServersUser(RootDirectory root) throws IOException {
     Optional<String> owner = root.otherOwner("regions");
+    // On HDFS the directory itself may be an administrator's.
+    if (owner.isEmpty() && !root.remote()) {
+      owner = root.otherOwner("");
+    }
     if (owner.isPresent()) {
       throw new IOException(
           "%s belongs to the user %s, whose servers could not read another's files. Run this as %s."
