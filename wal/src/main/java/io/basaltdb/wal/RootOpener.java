@@ -14,9 +14,9 @@ import java.util.regex.Pattern;
 final class RootOpener {
   static final String FORMAT_FILE = "FORMAT";
 
-  /** What a root may hold from a release that did not make its files private. */
+  /** What in a root is Basalt's, and is made private. */
   static final Pattern OWN_ENTRIES =
-      Pattern.compile("FORMAT|znode-secret|logs|regions|data|masters");
+      Pattern.compile("FORMAT|znode-secret|logs|regions|data|masters|clock");
 
   private static final String FORMAT = "basalt root 1";
   private static final Pattern SCHEME = Pattern.compile("([a-zA-Z][a-zA-Z0-9+.-]+):.*");
