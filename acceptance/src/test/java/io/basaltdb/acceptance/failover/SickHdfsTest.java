@@ -92,13 +92,14 @@ final class SickHdfsTest {
     }
   }
 
+  /** A writer whose try times out asks hbase:meta next, which is a region lost with the master. */
   @Test
   void aMasterThatFreezesWithADataNodeIsReplaced() throws Exception {
     Server active = running.cluster.masters().get(0);
     Server backup = running.cluster.addMaster().start();
     assertPause(
         "A DataNode frozen with the master",
-        WRITERS,
+        LOST_REGIONS,
         () -> {
           dataNodes.get(0).freeze();
           active.freeze();
