@@ -45,7 +45,8 @@ final class StoredRootTest {
   @TempDir Path directory;
 
   @ParameterizedTest
-  @ValueSource(strings = {"root-0.1.zip", "root-0.1-bundles.zip", "root-0.1.0.zip"})
+  @ValueSource(
+      strings = {"root-0.1.zip", "root-0.1-bundles.zip", "root-0.1.0.zip", "root-log-2.zip"})
   void everyLaterReleaseOpensIt(String fixture) throws Exception {
     try (Server server = Basalt.standalone(directory)) {
       Path root = server.dataDirectory().resolve("root");
