@@ -111,7 +111,7 @@ class HotRowTest {
 
   @Test
   @Tag("long")
-  void costsGrowWithTheInputAndNotWithItsSquare() throws Exception {
+  void tenTimesTheInputCostsAboutTenTimesAsMuch() throws Exception {
     incrementsCpuMillis(100_000);
     // A small batch may meet no collection and no flush, so ten of them are averaged.
     long[] millis = {0, incrementsCpuMillis(100_000)};
@@ -123,9 +123,7 @@ class HotRowTest {
     System.out.printf(
         "10,000 and 100,000 Increments: %s ms. 300 and 3,000 Appends: %s bytes%n",
         Arrays.toString(millis), Arrays.toString(bytes));
-    // Only the larger batch outlives a young collection, which doubles the cost of each action. A
-    // cost that grew with the square would be a hundred times.
-    assertThat(millis[1]).isLessThan(30 * millis[0]);
+    assertThat(millis[1]).isLessThan(15 * millis[0]);
     assertThat(bytes[1]).isLessThan(12 * bytes[0]);
   }
 
